@@ -1,0 +1,188 @@
+import type { SqlType } from '../syntax/types.js';
+import type { Clock } from './context.js';
+import { alreadyExists, doesNotExist, duplicateColumn } from './failures.js';
+import type { Registry } from './registry.js';
+import { formatName, formatPart, quoteName } from './relation.js';
+import type { Column, FullName, Relation, Table, View } from './relation.js';
+import type { Storage } from './storage.js';
+
+export interface Schema {
+  readonly database: string;
+  readonly name: string;
+  readonly created: number;
+  comment?: string;
+}
+
+export interface ColumnSpec {
+  readonly name: string;
+  readonly type: SqlType;
+  readonly nullable?: boolean;
+  readonly default?: string;
+  readonly comment?: string;
+}
+
+interface RelationSpec {
+  readonly name: FullName;
+  readonly columns: readonly ColumnSpec[];
+  /** Users' DML and DDL reach only TABLE and VIEW, the defaults. */
+  readonly domain?: string;
+  readonly comment?: string;
+  readonly hidden?: boolean;
+  /** Replaces a relation of the same name and domain. */
+  readonly replace?: boolean;
+}
+
+export interface TableSpec extends RelationSpec {
+  readonly session?: number;
+  readonly transient?: boolean;
+  /** A DuckDB query that gives the first rows. With `inPlace` it is read afresh until the table is written to. */
+  readonly contents?: { readonly sql: string; readonly inPlace?: boolean };
+}
+
+export interface ViewSpec extends RelationSpec {
+  readonly query: string;
+  readonly definition?: string;
+}
+
+/** The databases, schemas, tables and views of an account. */
+export class Catalog {
+  readonly databases = new Map<string, { readonly created: number; readonly schemas: Map<string, Schema> }>();
+  private readonly byName = new Map<string, Relation>();
+  private lastId = 0;
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly registry: Registry,
+    private readonly clock: Clock,
+  ) {}
+
+  requireDatabase(database: string): Map<string, Schema> {
+    const found = this.databases.get(database);
+    if (!found) throw doesNotExist('Database', formatPart(database));
+    return found.schemas;
+  }
+
+  requireSchema({ database, schema }: Omit<FullName, 'name'>): Schema {
+    const found = this.requireDatabase(database).get(schema);
+    if (!found) throw doesNotExist('Schema', `${formatPart(database)}.${formatPart(schema)}`);
+    return found;
+  }
+
+  ensureDatabase(database: string): void {
+    if (this.databases.has(database)) return;
+    this.databases.set(database, { created: this.clock.micros, schemas: new Map() });
+    this.ensureSchema(database, 'PUBLIC');
+  }
+
+  ensureSchema(database: string, name: string): Schema {
+    const schemas = this.requireDatabase(database);
+    const schema = schemas.get(name) ?? { database, name, created: this.clock.micros };
+    schemas.set(name, schema);
+    return schema;
+  }
+
+  dropSchema(database: string, schema: string): void {
+    for (const relation of [...this.byName.values()]) {
+      if (relation.name.database === database && relation.name.schema === schema) this.drop(relation);
+    }
+    this.requireDatabase(database).delete(schema);
+    this.registry.emit({ kind: 'schema dropped', database, schema });
+  }
+
+  /** With a session's id, its temporary table hides a permanent one. */
+  find(name: FullName, session?: number): Relation | undefined {
+    return this.byName.get(keyOf(name, session)) ?? this.byName.get(keyOf(name));
+  }
+
+  /** All that a session can list. */
+  relations(session?: number): Relation[] {
+    return [...this.byName.values()].filter((each) => !each.hidden && (ownerOf(each) ?? session) === session);
+  }
+
+  createTable(spec: TableSpec): Table {
+    const table: Table = {
+      ...this.common(spec, spec.domain ?? 'TABLE'),
+      kind: 'table',
+      session: spec.session,
+      transient: spec.transient ?? false,
+      lastChanged: this.clock.micros,
+    };
+    return this.add(table, spec.replace, () => this.storage.create(table, spec.contents));
+  }
+
+  createView(spec: ViewSpec): View {
+    const { query, definition = query } = spec;
+    return this.add({ ...this.common(spec, spec.domain ?? 'VIEW'), kind: 'view', query, definition }, spec.replace);
+  }
+
+  drop(relation: Relation, replaced = false): void {
+    this.byName.delete(keyOf(relation.name, ownerOf(relation)));
+    if (relation.kind === 'table') this.storage.drop(relation);
+    this.registry.emit({ kind: 'dropped', relation, replaced });
+  }
+
+  rename(relation: Relation, to: FullName): void {
+    this.requireSchema(to);
+    if (this.byName.has(keyOf(to, ownerOf(relation)))) throw alreadyExists(formatName(to));
+    this.move([[relation, to]]);
+  }
+
+  swap(one: Relation, other: Relation): void {
+    this.move([
+      [one, other.name],
+      [other, one.name],
+    ]);
+  }
+
+  newColumn(spec: ColumnSpec): Column {
+    return { ...spec, id: ++this.lastId, nullable: spec.nullable ?? true };
+  }
+
+  private move(moves: readonly (readonly [Relation, FullName])[]): void {
+    const events = moves.map(([relation]) => ({ kind: 'renamed' as const, relation, from: relation.name }));
+    for (const [relation] of moves) this.byName.delete(keyOf(relation.name, ownerOf(relation)));
+    for (const [relation, name] of moves) {
+      relation.name = name;
+      this.byName.set(keyOf(name, ownerOf(relation)), relation);
+    }
+    for (const event of events) this.registry.emit(event);
+  }
+
+  private common(spec: RelationSpec, domain: string): Omit<View, 'kind' | 'query' | 'definition'> {
+    const names = spec.columns.map((column) => column.name);
+    const repeated = names.find((name, index) => names.indexOf(name) !== index);
+    if (repeated !== undefined) throw duplicateColumn(repeated);
+    return {
+      id: ++this.lastId,
+      name: spec.name,
+      domain,
+      columns: spec.columns.map((column) => this.newColumn(column)),
+      comment: spec.comment,
+      hidden: spec.hidden ?? false,
+      created: this.clock.micros,
+      lastAltered: this.clock.micros,
+    };
+  }
+
+  private add<T extends Relation>(relation: T, replace: boolean | undefined, build?: () => void): T {
+    if (!relation.hidden) this.requireSchema(relation.name);
+    const key = keyOf(relation.name, ownerOf(relation));
+    const old = this.byName.get(key);
+    if (old && old.domain !== relation.domain) throw alreadyExists(formatName(old.name), old.domain);
+    if (old && replace !== true) throw alreadyExists(formatName(old.name));
+    // Built first, since its rows may come from the table that it replaces.
+    build?.();
+    if (old) this.drop(old, true);
+    this.byName.set(key, relation);
+    this.registry.emit({ kind: 'created', relation });
+    return relation;
+  }
+}
+
+function ownerOf(relation: Relation): number | undefined {
+  return relation.kind === 'table' ? relation.session : undefined;
+}
+
+function keyOf(name: FullName, session?: number): string {
+  return `${session ?? ''}${quoteName(name)}`;
+}

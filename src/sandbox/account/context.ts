@@ -1,0 +1,88 @@
+import type { Assumptions, Bind, Result, ResultColumn, Value } from '../api.js';
+import type { Expression } from '../syntax/ast.js';
+import type { SqlType } from '../syntax/types.js';
+import type { Catalog } from './catalog.js';
+import type { Registry } from './registry.js';
+import type { FullName, Relation, Table } from './relation.js';
+
+export interface TypedValue {
+  readonly value: Value;
+  readonly type: SqlType;
+}
+
+/** What a statement gives, before it has a query id. */
+export interface Outcome {
+  readonly columns: readonly ResultColumn[];
+  readonly rows: Value[][];
+  readonly rowsAffected?: number;
+}
+
+export interface Clock {
+  /** Microseconds since 1970. Each statement adds one. */
+  micros: number;
+}
+
+export interface SessionOptions {
+  readonly database?: string;
+  readonly schema?: string;
+  /** By upper-case name, such as TIMEZONE. */
+  readonly parameters?: Readonly<Record<string, Value>>;
+  /** The depth that the interceptor sees for this session's own statements: 1 for a task or an alert. */
+  readonly depth?: number;
+}
+
+export interface Account {
+  readonly assumptions: Assumptions;
+  readonly clock: Clock;
+  readonly catalog: Catalog;
+  readonly registry: Registry;
+  newSession(options?: SessionOptions): Session;
+  /** The result of an earlier statement of any session. */
+  result(queryId: string): Result | undefined;
+}
+
+export interface Session {
+  readonly id: number;
+  database: string | undefined;
+  schema: string | undefined;
+  role: string;
+  warehouse: string | undefined;
+  readonly parameters: Map<string, Value>;
+  readonly timeZone: string;
+  execute(sql: string, binds?: readonly Bind[]): Result;
+  /** Rolls back what is open, and drops temporary tables. */
+  close(): void;
+}
+
+/** Where one statement runs: its session, its binds and variables, and the procedure around it. */
+export interface Context {
+  readonly account: Account;
+  readonly session: Session;
+  readonly queryId: string;
+  /** The target of the DML statement that is running, if this is one. */
+  readonly writing: Table | undefined;
+  /** Runs a nested statement, which is counted and intercepted like any other. */
+  execute(sql: string, binds?: readonly Bind[]): Result;
+  /**
+   * Runs a query or DML of the account's own, uncounted, unintercepted and outside any transaction. It may write to
+   * read-only tables. `relations` gives one-part names a meaning, as query text; `namespace` completes other names.
+   */
+  internal(sql: string, options?: InternalOptions): Outcome;
+  /** Evaluates an expression with this statement's binds and variables. */
+  evaluate(expression: Expression): TypedValue;
+  /** Completes a name from the current database and schema, which need not exist. */
+  qualify(parts: readonly string[]): FullName;
+  /** Finds a relation, this session's temporary tables first. */
+  find(name: FullName): Relation | undefined;
+  /** Runs `action` when the current transaction, or else the current statement, commits; never if it rolls back. */
+  onCommit(action: () => void): void;
+}
+
+export interface InternalOptions {
+  readonly binds?: readonly Bind[];
+  readonly relations?: Readonly<Record<string, string>>;
+  readonly namespace?: { readonly database: string; readonly schema: string };
+}
+
+/** Ends a run from outside, as a timeout does. No handler in a procedure can catch it. */
+export class Cancellation extends Error {}

@@ -1,0 +1,89 @@
+import type { SqlType } from './syntax/types.js';
+
+/**
+ * A NUMBER that a double cannot hold exactly is decimal text. VARIANT, ARRAY and OBJECT are parsed JSON.
+ * Dates, times and timestamps are ISO text, and binary is hexadecimal.
+ */
+export type Value = null | boolean | number | string | Value[] | { [key: string]: Value };
+
+export type Bind = string | number | null;
+
+export interface ResultColumn {
+  readonly name: string;
+  readonly type: SqlType;
+}
+
+export interface Result {
+  readonly columns: readonly ResultColumn[];
+  readonly rows: Value[][];
+  readonly rowsAffected?: number;
+  readonly queryId: string;
+}
+
+export interface Message {
+  readonly channel: 'email' | 'webhook';
+  readonly integration: string;
+  readonly to: readonly string[];
+  readonly subject: string;
+  readonly body: string;
+  readonly contentType: string;
+  readonly at: Date;
+}
+
+/** What Snowflake's documentation leaves open about SYSTEM$EVALUATE_DATA_QUALITY_EXPECTATIONS. All default to true. */
+export interface Assumptions {
+  /** On a table with no expectation it gives no rows. If false, it raises. */
+  readonly noExpectationGivesNoRows: boolean;
+  /** SKIP_SUSPENDED_DMF => FALSE measures suspended associations. If false, they are left out. */
+  readonly suspendedAreMeasured: boolean;
+  /** A NULL metric comes back as NULL. If false, as 0. */
+  readonly nullMetricStaysNull: boolean;
+}
+
+export interface SandboxOptions {
+  /** The exact names of the database and schema that exist at the start, and that sessions start in. */
+  readonly database: string;
+  readonly schema: string;
+  readonly now?: Date;
+  readonly assumptions?: Partial<Assumptions>;
+}
+
+export interface DataFile {
+  readonly path: string;
+  /** CSV is clean UTF-8 with a header row; an unquoted empty cell is NULL. */
+  readonly format: 'parquet' | 'csv';
+  /** Snowflake type text by exact column name (after `rename`). Other columns get an inferred type. */
+  readonly columns?: Readonly<Record<string, string>>;
+  /** Exact column name by the name in the file. Other columns keep the file's spelling. */
+  readonly rename?: Readonly<Record<string, string>>;
+}
+
+/** Runs before every statement; `depth` is 0 unless a procedure, block, task or alert sent it. */
+export type Interceptor = (statement: { readonly sql: string; readonly depth: number }) => void;
+
+export interface Counters {
+  /** Nested statements count too. */
+  readonly statements: number;
+  /** By DB.SCHEMA.TABLE. */
+  readonly tableReads: ReadonlyMap<string, number>;
+}
+
+/** A connection, with its own transaction, variables and parameters. */
+export interface Connection {
+  /** Runs one statement. */
+  execute(sql: string, binds?: readonly Bind[]): Result;
+}
+
+export interface Sandbox extends Connection {
+  /** Moves the clock, running whatever falls due in time order. */
+  advance(milliseconds: number): void;
+  now(): Date;
+  /** Creates or replaces the table with the exact name [database, schema, table], and its database and schema. */
+  loadFile(table: readonly string[], file: DataFile): void;
+  readonly outbox: Message[];
+  readonly counters: Counters;
+  /** The hook may throw (a fault), or run statements in another session (a race). Those do not reach it. */
+  intercept(hook: Interceptor | null): void;
+  newSession(): Connection;
+  close(): void;
+}

@@ -1,0 +1,57 @@
+import { createRequire } from 'node:module';
+import { MessageChannel, Worker, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
+import { workerSource } from './worker-source.js';
+
+/**
+ * A DuckDB value. Wide integers and decimals are exact text, a date counts days, times and timestamps
+ * count nanoseconds (as text), and binary is hexadecimal.
+ */
+export type Cell = null | boolean | number | string | readonly Cell[] | { readonly [key: string]: Cell };
+
+type Request =
+  | { action: 'open'; id: number; settings: Record<string, string> }
+  | { action: 'run'; id: number; sql: string }
+  | { action: 'close'; id: number };
+
+type Reply = { rows: Cell[][] } | { error: string };
+
+interface Bridge {
+  readonly port: MessagePort;
+  readonly signal: Int32Array;
+}
+
+/** An error in DuckDB's own words. */
+export class EngineError extends Error {}
+
+let bridge: Bridge | undefined;
+
+/** Asks the one worker of this process, and blocks until it answers. */
+export function ask(request: Request): Cell[][] {
+  const { port, signal } = (bridge ??= startWorker());
+  Atomics.store(signal, 0, 0);
+  port.postMessage(request);
+  while (Atomics.load(signal, 0) === 0) Atomics.wait(signal, 0, 0);
+  const reply = receiveMessageOnPort(port)?.message as Reply;
+  if ('error' in reply) throw new EngineError(reply.error);
+  return reply.rows;
+}
+
+function startWorker(): Bridge {
+  const { port1, port2 } = new MessageChannel();
+  const signal = new Int32Array(new SharedArrayBuffer(4));
+  const workerData = { port: port2, signal, duckdbPath: findDuckDb() };
+  // The parent's flags (loaders, --input-type) could stop the worker from starting, and we would wait for ever.
+  new Worker(workerSource, { eval: true, execArgv: [], workerData, transferList: [port2] }).unref();
+  port1.unref();
+  return { port: port1, signal };
+}
+
+function findDuckDb(): string {
+  try {
+    return createRequire(import.meta.url).resolve('@duckdb/node-api');
+  } catch (cause) {
+    throw new Error('The sandbox needs the optional package @duckdb/node-api. Run: npm install --include=optional', {
+      cause,
+    });
+  }
+}

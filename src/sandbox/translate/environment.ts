@@ -1,0 +1,81 @@
+import type { Argument, Expr } from '../syntax/ast.js';
+import type { SqlType } from '../syntax/types.js';
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/**
+ * A NUMBER that a double cannot hold is a decimal string, BINARY is hex, and semi-structured values are parsed.
+ * Dates and times are ISO text: `2026-04-03`, `10:00:00`, `2026-04-03T10:00:00.000`, and with `-07:00` after it for
+ * TIMESTAMP_LTZ and TIMESTAMP_TZ.
+ */
+export type Value = Json;
+
+export interface TypedValue {
+  readonly type: SqlType;
+  readonly value: Value;
+}
+
+export interface Column {
+  readonly name: string;
+  readonly type: SqlType;
+}
+
+export interface TableColumn extends Column {
+  readonly notNull?: boolean;
+  readonly default?: Expr;
+}
+
+/** A DuckDB table or view, whose columns are named by `encodeIdentifier`. A NUMBER may be any exact DuckDB type. */
+export interface StoredTable {
+  readonly kind: 'table';
+  readonly sql: string;
+  readonly columns: readonly TableColumn[];
+}
+
+/** A DuckDB SELECT whose columns are, by position, the given ones in their storage types. */
+export interface TranslatedQuery {
+  readonly kind: 'query';
+  readonly sql: string;
+  readonly columns: readonly Column[];
+}
+
+export interface Rows {
+  readonly kind: 'rows';
+  readonly columns: readonly Column[];
+  readonly rows: readonly (readonly Value[])[];
+}
+
+export type Relation = StoredTable | TranslatedQuery | Rows;
+
+/** What the translator asks of an account. Names are as written, in one to three parts. */
+export interface Environment {
+  readonly timeZone: string;
+  /** Microseconds since 1970. */
+  readonly now: number;
+  /** A table or view to read. Throws if there is none. */
+  relation(name: readonly string[]): Relation;
+  /** The table that a DML statement changes. Throws if there is none. */
+  target(name: readonly string[]): StoredTable;
+  /** Asked for every table function that is not built in. */
+  tableFunction(name: readonly string[], args: readonly Argument[]): Relation | undefined;
+  /** Asked for every scalar function that is not built in, once per statement. */
+  scalarFunction(name: readonly string[], args: readonly Argument[]): TypedValue | undefined;
+  /** `?` and `:1` by number, `:v` by name. */
+  bind(name: string): TypedValue | undefined;
+  sessionVariable(name: string): TypedValue | undefined;
+}
+
+/** Gives a value to a bare name such as `total` or `rec.id`, outside the subqueries of a standalone expression. */
+export type Variables = (name: readonly string[]) => TypedValue | undefined;
+
+export interface DmlStep {
+  readonly sql: string;
+  /** `merge` returns a row per changed row, holding INSERT, UPDATE or DELETE; the others but `none` return a count. */
+  readonly effect: 'insert' | 'update' | 'delete' | 'merge' | 'none';
+}
+
+export interface TranslatedDml {
+  readonly table: readonly string[];
+  /** To be run in order on one connection, all or none. */
+  readonly steps: readonly DmlStep[];
+}

@@ -1,0 +1,114 @@
+// What a deployment stores in the account. Later releases must keep reading all of it.
+import type { Criteria } from './criteria.js';
+import type { Steward } from './steward.js';
+
+/** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
+export const STORAGE_FORMAT = 1;
+
+/** Column names are exact and unquoted. `type` is as Snowflake spells it: NUMBER, TEXT, FLOAT, TIMESTAMP_NTZ and so on. */
+export interface ColumnSpec {
+  readonly name: string;
+  readonly type?: string;
+  readonly precision?: number;
+  readonly scale?: number;
+}
+
+/** What is read from the table's column list. */
+export type ColumnsMeasure =
+  | { readonly of: 'count' }
+  | { readonly of: 'drift' }
+  | {
+      readonly of: 'differences';
+      readonly expected: readonly ColumnSpec[];
+      readonly extraColumns: 'allow' | 'fail';
+      readonly order: 'any' | 'same';
+      readonly forbidden?: readonly string[];
+    };
+
+/** One DMF on one argument list. Names are canonical (see `sql/names.ts`); column names are exact and unquoted. */
+export interface Association {
+  readonly dmf: string;
+  readonly columns: readonly string[];
+  /** The body of an ACCEPTED_VALUES lambda, without the arrow. */
+  readonly lambda?: string;
+  readonly second?: { readonly table: string; readonly columns: readonly string[] };
+  readonly filter?: string;
+}
+
+/** A rule's native form. `expectation` is an expression over VALUE that holds only when the rule passes. */
+export interface Native extends Association {
+  readonly expectation: string;
+}
+
+/**
+ * DQ_RULE_SQL.SPEC. A rule is measured by `columns` if it has that, else by VALUE_SQL if it has that, else by `native`.
+ * With VALUE_SQL the measurement is `SELECT VALUE_SQL, ROWS_SQL, BASE_SQL FROM <table> WHERE FILTER_SQL`.
+ */
+export interface RuleSpec {
+  readonly criteria: Criteria;
+  /** What the value counts, in the plural, for messages: 'failing rows', 'seconds old'. */
+  readonly unit?: string;
+  readonly columns?: ColumnsMeasure;
+  /** Present on the dmf engine only. */
+  readonly native?: Native;
+  /** Names in the table's `stewards`. Without it, the table's `defaultStewards`. */
+  readonly stewards?: readonly string[];
+  readonly suites?: readonly string[];
+  readonly runbook?: string;
+  /** Every declared column that the rule reads. */
+  readonly uses?: readonly string[];
+  /** Other tables that the rule reads. */
+  readonly reads?: readonly string[];
+  /** The result can change while no known table does: the rule reads the clock, or SQL that we cannot see into. */
+  readonly volatile?: true;
+}
+
+export interface Consumer {
+  readonly name: string;
+  readonly kind: string;
+  readonly url?: string;
+  /** Names in the table's `stewards`. */
+  readonly owners: readonly string[];
+}
+
+/** DQ_TABLES.SPEC. */
+export interface TableSpec {
+  /** Every steward that the table, its rules or its consumers name. */
+  readonly stewards: readonly Steward[];
+  readonly defaultStewards: readonly string[];
+  /** The longest gap between two scheduled runs. Absent when nothing is scheduled. */
+  readonly everySeconds?: number;
+  /** A value for DATA_METRIC_SCHEDULE. Without it our associations are suspended. */
+  readonly nativeSchedule?: string;
+  /** The generated custom DMFs that the rules use now. */
+  readonly customDmfs?: readonly string[];
+  readonly skipUnchanged?: true;
+  readonly recordPasses?: true;
+  readonly criticalColumns?: readonly string[];
+  readonly consumers?: readonly Consumer[];
+  /** The tables that this one is made from. */
+  readonly sources?: readonly string[];
+}
+
+/** DQ_SETTINGS.SETTINGS. */
+export interface Settings {
+  readonly engine: 'auto' | 'dmf' | 'scan';
+  readonly emailIntegration?: string;
+  readonly operator: readonly Steward[];
+  /** For tables that have only hand-written rows or other tools' results. */
+  readonly stewards: readonly Steward[];
+  readonly notify: 'all' | 'none';
+  readonly timeZone: string;
+  readonly keepPassesDays?: number;
+}
+
+/** The first argument of every procedure's `main`. Its names are SQL text. */
+export interface Home {
+  /** `DB.SCHEMA` of our objects. */
+  readonly schema: string;
+  /** What completes a short table name. */
+  readonly defaultDatabase: string;
+  readonly defaultSchema: string;
+  /** What the names of our expectations start with: `DQ_<hash of the home schema>_`. */
+  readonly prefix: string;
+}

@@ -1,0 +1,127 @@
+import type { Expr, From, Join, Query, Source, SourceBody } from './ast.js';
+import { parseCall, parseObjectName } from './call.js';
+import type { Cursor } from './cursor.js';
+import { unsupported } from './errors.js';
+import { parseExpression } from './expression.js';
+import { NOT_A_TABLE_NAME } from './keywords.js';
+import { parseOperand } from './operand.js';
+import { continuesQuery, parseQuery, parseQueryAfter, plainQuery } from './query.js';
+
+const MAX_JOINS = 400;
+const TABLE_CLAUSES: readonly string[] = ['AT', 'BEFORE', 'CHANGES', 'PIVOT', 'UNPIVOT', 'MATCH_RECOGNIZE', 'RESAMPLE'];
+
+/** Whether an alias without AS comes next. LIMIT and its like are not reserved, so what follows them decides. */
+export function atBareAlias(cursor: Cursor): boolean {
+  const word = cursor.keyword();
+  if (word === 'EXCEPT') return false;
+  if (word !== 'LIMIT' && word !== 'OFFSET' && word !== 'FETCH') return cursor.atIdentifier();
+  return [',', ')', ';', 'FROM', 'WHERE'].includes(cursor.keyword(1)) || cursor.peek(1).kind === 'end';
+}
+
+export function parseTableAlias(cursor: Cursor): string | undefined {
+  const explicit = cursor.accept('AS');
+  if (NOT_A_TABLE_NAME.has(cursor.keyword())) {
+    if (explicit) throw cursor.unexpected();
+    return undefined;
+  }
+  return explicit || atBareAlias(cursor) ? cursor.identifier() : undefined;
+}
+
+/** `(a, b)`, if it comes next. */
+export function parseColumnNames(cursor: Cursor): string[] {
+  return cursor.at('(') ? cursor.parenthesized(() => cursor.list(() => cursor.identifier())) : [];
+}
+
+export function parseValueOrDefault(cursor: Cursor): Expr {
+  const atDefault = cursor.at('DEFAULT') && !['(', '.'].includes(cursor.keyword(1));
+  return atDefault && cursor.accept('DEFAULT') ? { kind: 'default' } : parseExpression(cursor);
+}
+
+export function parseRow(cursor: Cursor): Expr[] {
+  return cursor.parenthesized(() => cursor.list(parseValueOrDefault));
+}
+
+export function parseValues(cursor: Cursor): Query {
+  cursor.expect('VALUES');
+  const rows = [parseRow(cursor)];
+  while (cursor.at(',', '(') && cursor.keyword(2) !== 'SELECT' && cursor.keyword(2) !== 'VALUES') {
+    cursor.next();
+    rows.push(parseRow(cursor));
+  }
+  return plainQuery({ kind: 'values', rows });
+}
+
+function parseInParentheses(cursor: Cursor, lateral: boolean): SourceBody {
+  if (cursor.at('SELECT') || cursor.at('WITH')) return { kind: 'query', query: parseQuery(cursor), lateral };
+  const from = cursor.nested(() => parseFrom(cursor));
+  const { body, alias, sample } = from.first;
+  if (from.joins.length > 0 || alias !== undefined || sample) return { kind: 'joined', from };
+  return body.kind === 'query' && continuesQuery(cursor)
+    ? { ...body, query: parseQueryAfter(cursor, body.query) }
+    : body;
+}
+
+function parseTableLiteral(cursor: Cursor): SourceBody {
+  if (!cursor.atIdentifier()) return { kind: 'table', name: { kind: 'identifier', value: parseOperand(cursor) } };
+  return { kind: 'function', call: parseCall(cursor, parseObjectName(cursor)) };
+}
+
+function parseSourceBody(cursor: Cursor): SourceBody {
+  const lateral = cursor.accept('LATERAL');
+  if (cursor.at('VALUES')) return { kind: 'query', query: parseValues(cursor), lateral };
+  if (cursor.at('(')) return cursor.parenthesized(() => parseInParentheses(cursor, lateral));
+  if (cursor.accept('TABLE')) return cursor.parenthesized(parseTableLiteral);
+  if (lateral) return parseTableLiteral(cursor);
+  if (cursor.at('@')) throw unsupported('reading from a stage');
+  if (cursor.peek().kind === 'dollar') throw unsupported('the pipe operator');
+  if (NOT_A_TABLE_NAME.has(cursor.keyword())) throw cursor.unexpected();
+  return { kind: 'table', name: parseObjectName(cursor) };
+}
+
+function parseSample(cursor: Cursor): Source['sample'] {
+  if (!cursor.acceptOneOf('SAMPLE', 'TABLESAMPLE')) return undefined;
+  cursor.acceptOneOf('BERNOULLI', 'ROW', 'SYSTEM', 'BLOCK');
+  cursor.expect('(');
+  const size = parseOperand(cursor);
+  const unit = cursor.acceptOneOf('ROWS') ?? 'PERCENT';
+  cursor.expect(')');
+  const seed = cursor.acceptOneOf('REPEATABLE', 'SEED') && cursor.parenthesized(() => cursor.integer());
+  return { size, unit, seed };
+}
+
+function refuseTableClause(cursor: Cursor): void {
+  const word = cursor.keyword();
+  if (TABLE_CLAUSES.includes(word) && cursor.keyword(1) === '(') throw unsupported(`the ${word} clause`);
+  if (cursor.at('ASOF', 'JOIN')) throw unsupported('ASOF JOIN');
+}
+
+export function parseSource(cursor: Cursor): Source {
+  const body = parseSourceBody(cursor);
+  refuseTableClause(cursor);
+  const alias = parseTableAlias(cursor);
+  const columns = alias === undefined ? [] : parseColumnNames(cursor);
+  refuseTableClause(cursor);
+  return { body, alias, columns, sample: parseSample(cursor) };
+}
+
+function parseJoin(cursor: Cursor): Join | undefined {
+  if (cursor.accept(',') || cursor.accept('CROSS', 'JOIN')) return { type: 'CROSS', source: parseSource(cursor) };
+  const natural = cursor.accept('NATURAL');
+  const type = cursor.acceptOneOf('INNER', 'LEFT', 'RIGHT', 'FULL');
+  if (!natural && !type && !cursor.at('JOIN')) return undefined;
+  if (type !== 'INNER') cursor.accept('OUTER');
+  cursor.expect('JOIN');
+  const join = { type: type ?? 'INNER', source: parseSource(cursor) };
+  if (natural) return { ...join, using: 'natural' };
+  if (cursor.accept('USING')) return { ...join, using: parseColumnNames(cursor) };
+  return cursor.accept('ON') ? { ...join, on: parseExpression(cursor) } : join;
+}
+
+export function parseFrom(cursor: Cursor): From {
+  const first = parseSource(cursor);
+  const joins = [];
+  for (let join = parseJoin(cursor); join; join = parseJoin(cursor)) {
+    if (joins.push(join) > MAX_JOINS) throw unsupported(`more than ${MAX_JOINS} joins in one query`);
+  }
+  return { first, joins };
+}

@@ -1,0 +1,30 @@
+import type { Sandbox } from '../api.js';
+import { installAlerts } from './alerts/statements.js';
+import type { Account } from './context.js';
+import { installNotifications } from './notifications/send.js';
+import type { Services } from './objects/services.js';
+import { Scheduler } from './time/scheduler.js';
+import { installWait } from './time/wait.js';
+
+export type ObjectControls = Pick<Sandbox, 'advance' | 'outbox' | 'failDeliveries'>;
+
+/** Gives an account every kind of object beyond tables, views and procedures. */
+export function installObjects(account: Account): ObjectControls {
+  let lastId = 0;
+  const services: Services = {
+    account,
+    scheduler: new Scheduler(account.clock),
+    deadlines: new WeakMap(),
+    newId: () => `0b1ec700-0000-4000-8000-${(++lastId).toString(16).padStart(12, '0')}`,
+  };
+  installWait(services);
+  const deliveries = installNotifications(services);
+  installAlerts(services);
+  return {
+    advance: (milliseconds) => services.scheduler.advance(milliseconds),
+    outbox: deliveries.outbox,
+    failDeliveries(hook) {
+      deliveries.fault = hook;
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import type { Account, Session } from '../context.js';
+import type { Scheduler } from '../time/scheduler.js';
+
+export interface Deadline {
+  /** Milliseconds since 1970. */
+  readonly at: number;
+  readonly timeoutMilliseconds: number;
+}
+
+/** What the kinds of object share. */
+export interface Services {
+  readonly account: Account;
+  readonly scheduler: Scheduler;
+  /** When the run in a session is cancelled. */
+  readonly deadlines: WeakMap<Session, Deadline>;
+  /** A new id in the form of a UUID. Ids are counted, so that a test sees the same ones on every run. */
+  readonly newId: () => string;
+}

@@ -1,0 +1,108 @@
+import { unsupported } from '../../syntax/errors.js';
+import { type CreateHeader, parseTargetHeader, type TargetHeader } from '../../syntax/objects/header.js';
+import type { Account, Context } from '../context.js';
+import { alreadyExists, doesNotExist } from '../failures.js';
+import type { Parser, Statement } from '../registry.js';
+import { formatName, type FullName, quoteName } from '../relation.js';
+
+export interface Creation<T> {
+  /** Checks the definition and builds the object, changing nothing. */
+  make(name: FullName): T;
+  /** CREATE OR ALTER, when the object exists. */
+  alter?(existing: T): void;
+}
+
+export interface Removal<T> {
+  /** Throws if a statement may not drop or replace the object. */
+  check?(object: T): void;
+  /** Undoes whatever else refers to the object. */
+  release?(object: T): void;
+}
+
+/** The objects of one kind that live in schemas. */
+export class ObjectStore<T extends { readonly name: FullName }> {
+  private readonly objects = new Map<string, T>();
+
+  constructor(
+    private readonly account: Account,
+    /** As messages spell it: `Alert`. */
+    private readonly kind: string,
+    private readonly removal: Removal<T> = {},
+  ) {
+    account.registry.listeners.push((event) => {
+      if (event.kind !== 'schema dropped') return;
+      for (const object of this.all()) {
+        if (object.name.database === event.database && object.name.schema === event.schema) this.remove(object);
+      }
+    });
+  }
+
+  all(): T[] {
+    return [...this.objects.values()];
+  }
+
+  require(name: FullName): T {
+    const object = this.objects.get(quoteName(name));
+    if (object) return object;
+    this.account.catalog.requireSchema(name);
+    throw doesNotExist(this.kind, formatName(name));
+  }
+
+  /** The object that ALTER or DROP names; undefined if IF EXISTS excuses it. */
+  target(context: Context, header: TargetHeader): T | undefined {
+    const name = context.resolve(header.name);
+    this.account.catalog.requireSchema(name);
+    return header.ifExists ? this.objects.get(quoteName(name)) : this.require(name);
+  }
+
+  /** Returns the statement's status. */
+  create(context: Context, header: CreateHeader, creation: Creation<T>): string | undefined {
+    const name = context.resolve(header.name);
+    this.account.catalog.requireSchema(name);
+    const old = this.objects.get(quoteName(name));
+    if (header.existing === 'alter' && !creation.alter) throw unsupported(`CREATE OR ALTER ${this.kind.toUpperCase()}`);
+    if (old && header.existing === 'refuse') throw alreadyExists(formatName(name));
+    if (old && header.existing === 'keep') return keptStatus(name.name);
+    if (old && header.existing === 'alter') return void creation.alter?.(old);
+    const object = creation.make(name);
+    if (old) this.drop(old);
+    this.objects.set(quoteName(name), object);
+    return createdStatus(this.kind, name.name);
+  }
+
+  readonly parseDrop: Parser<Statement> = (cursor) => {
+    const header = parseTargetHeader(cursor, `DROP ${this.kind.toUpperCase()}`);
+    if (!header) return undefined;
+    return ddl((context) => {
+      const object = this.target(context, header);
+      if (object) this.drop(object);
+      return droppedStatus(context.resolve(header.name).name, object !== undefined);
+    });
+  };
+
+  private drop(object: T): void {
+    this.removal.check?.(object);
+    this.remove(object);
+  }
+
+  private remove(object: T): void {
+    this.removal.release?.(object);
+    this.objects.delete(quoteName(object.name));
+  }
+}
+
+export function ddl(run: Statement['run']): Statement {
+  return { ddl: true, run };
+}
+
+export function createdStatus(kind: string, name: string): string {
+  return `${kind} ${name} successfully created.`;
+}
+
+export function keptStatus(name: string): string {
+  return `${name} already exists, statement succeeded.`;
+}
+
+export function droppedStatus(name: string, existed: boolean): string {
+  return existed ? `${name} successfully dropped.` : `Drop statement executed successfully (${name} already dropped).`;
+}

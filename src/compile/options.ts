@@ -1,0 +1,12 @@
+/** Text by path. Paths are relative and use forward slashes. */
+export type Files = ReadonlyMap<string, string>;
+
+export interface CompileOptions {
+  /** The generated files that the output folder holds now: what they made and the rules no longer name gets a tombstone. */
+  readonly previous: Files;
+  /** Everything under `templates/`, such as `runtime/000_storage.sql.hbs`. */
+  readonly templates: Files;
+  /** The emitted JavaScript of each procedure, by the name of its entry: `run-checks`. */
+  readonly procedures: ReadonlyMap<string, string>;
+  readonly env?: string | undefined;
+}

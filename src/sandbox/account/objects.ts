@@ -1,8 +1,10 @@
 import type { Sandbox } from '../api.js';
 import { installAlerts } from './alerts/statements.js';
 import type { Account } from './context.js';
+import { installMetrics } from './metrics/statements.js';
 import { installNotifications } from './notifications/send.js';
 import type { Services } from './objects/services.js';
+import { installTasks } from './tasks/statements.js';
 import { Scheduler } from './time/scheduler.js';
 import { installWait } from './time/wait.js';
 
@@ -19,7 +21,9 @@ export function installObjects(account: Account): ObjectControls {
   };
   installWait(services);
   const deliveries = installNotifications(services);
+  installMetrics(services);
   installAlerts(services);
+  installTasks(services);
   return {
     advance: (milliseconds) => services.scheduler.advance(milliseconds),
     outbox: deliveries.outbox,

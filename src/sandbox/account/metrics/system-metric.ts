@@ -30,8 +30,8 @@ export interface SystemMetric {
   readonly callable: boolean;
   /** The rows that SYSTEM$DATA_METRIC_SCAN returns, as a clause that follows FROM. */
   readonly scan?: (input: MetricInput) => string;
-  /** How SYSTEM$EVALUATE_DATA_QUALITY_EXPECTATIONS treats it, if not by measuring. */
-  readonly evaluate?: 'skipped' | 'fails';
+  /** Compares one period with earlier ones. SYSTEM$EVALUATE_DATA_QUALITY_EXPECTATIONS cannot measure these. */
+  readonly comparesPeriods?: boolean;
 }
 
 /** A directly callable DMF of one column, from an aggregate over ARG in which `#` stands for the column. */

@@ -97,7 +97,6 @@ const TABLES: readonly SystemMetric[] = [
     ...TWO_TABLES,
     name: 'ROW_COUNT_DIFFERENCE',
     types: null,
-    evaluate: 'skipped',
     query: () => 'SELECT COUNT(*) - (SELECT COUNT(*) FROM OTHER) FROM ARG',
   },
   { ...aggregate('FRESHNESS', ZONED, `DATEDIFF('second', MAX(#)::TIMESTAMP_LTZ, ${SCHEDULED_TIME})`), arity: [0, 1] },
@@ -115,7 +114,7 @@ const COMPARED = [
 
 /** They can be attached, so that what they do to EVALUATE can be seen, but the sandbox does not compute them. */
 function periodComparisons(stems: readonly string[], columns: number): SystemMetric[] {
-  const shape = { ...WHOLE_TABLE, arity: [columns, columns], returns: 'FLOAT', evaluate: 'fails' } as const;
+  const shape = { ...WHOLE_TABLE, arity: [columns, columns], returns: 'FLOAT', comparesPeriods: true } as const;
   return stems.flatMap((stem) => WINDOWS.map((window) => ({ ...shape, name: `${stem}_${window}` })));
 }
 

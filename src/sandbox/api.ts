@@ -1,10 +1,7 @@
 import type { SqlType } from './syntax/types.js';
+import type { Value } from './translate/environment.js';
 
-/**
- * A NUMBER that a double cannot hold exactly is decimal text. VARIANT, ARRAY and OBJECT are parsed JSON.
- * Dates, times and timestamps are ISO text, and binary is hexadecimal.
- */
-export type Value = null | boolean | number | string | Value[] | { [key: string]: Value };
+export type { SqlType, Value };
 
 export type Bind = string | number | null;
 

@@ -1,1 +1,34 @@
+import { AccountState } from './account/account.js';
+import { loadFile } from './account/load-file.js';
+import { installObjects } from './account/objects.js';
+import type { Connection, Sandbox, SandboxOptions } from './api.js';
+
 export type * from './api.js';
+export { Cancellation } from './account/context.js';
+export { SnowflakeError } from './syntax/errors.js';
+export { splitStatements } from './syntax/split.js';
+export { typeName } from './syntax/types.js';
+
+/** Opens an empty stand-in for a Snowflake account. This is where DuckDB is first loaded. */
+export function openSandbox(options: SandboxOptions): Sandbox {
+  const account = new AccountState(options);
+  const objects = installObjects(account);
+
+  function newSession(): Connection {
+    const session = account.newSession();
+    return { execute: (sql, binds) => session.execute(sql, binds) };
+  }
+
+  return {
+    ...objects,
+    ...newSession(),
+    newSession,
+    counters: account.counters,
+    now: () => new Date(Math.floor(account.clock.micros / 1000)),
+    loadFile: (table, file) => loadFile(account.newSession().context(), table, file),
+    intercept(hook) {
+      account.interceptor = hook;
+    },
+    close: () => account.engine.close(),
+  };
+}

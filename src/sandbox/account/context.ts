@@ -1,20 +1,23 @@
 import type { Assumptions, Bind, Result, ResultColumn, Value } from '../api.js';
-import type { Expression } from '../syntax/ast.js';
-import type { SqlType } from '../syntax/types.js';
+import type { Expr, ObjectName, Query } from '../syntax/ast.js';
+import type { TypedValue } from '../translate/environment.js';
 import type { Catalog } from './catalog.js';
+import type { Procedures } from './procedures/procedure.js';
 import type { Registry } from './registry.js';
-import type { FullName, Relation, Table } from './relation.js';
+import type { FullName, Relation, Table, View } from './relation.js';
 
-export interface TypedValue {
-  readonly value: Value;
-  readonly type: SqlType;
-}
+export type { TypedValue };
 
 /** What a statement gives, before it has a query id. */
 export interface Outcome {
   readonly columns: readonly ResultColumn[];
   readonly rows: Value[][];
   readonly rowsAffected?: number;
+}
+
+export interface Namespace {
+  readonly database: string | undefined;
+  readonly schema: string | undefined;
 }
 
 export interface Clock {
@@ -36,6 +39,9 @@ export interface Account {
   readonly clock: Clock;
   readonly catalog: Catalog;
   readonly registry: Registry;
+  readonly procedures: Procedures;
+  /** The committed rows of each. */
+  rowCounts(tables: readonly Table[]): number[];
   newSession(options?: SessionOptions): Session;
   /** The result of an earlier statement of any session. */
   result(queryId: string): Result | undefined;
@@ -49,7 +55,11 @@ export interface Session {
   warehouse: string | undefined;
   readonly parameters: Map<string, Value>;
   readonly timeZone: string;
+  /** Of the statements that have ended, oldest first. */
+  readonly queryIds: readonly string[];
   execute(sql: string, binds?: readonly Bind[]): Result;
+  /** For work that no statement asked for, such as a scheduled measurement. */
+  context(): Context;
   /** Rolls back what is open, and drops temporary tables. */
   close(): void;
 }
@@ -59,6 +69,9 @@ export interface Context {
   readonly account: Account;
   readonly session: Session;
   readonly queryId: string;
+  /** The session's current database and schema, or an owner's-rights procedure's own. */
+  readonly namespace: Namespace;
+  readonly transactionId: number | undefined;
   /** The target of the DML statement that is running, if this is one. */
   readonly writing: Table | undefined;
   /** Runs a nested statement, which is counted and intercepted like any other. */
@@ -69,11 +82,19 @@ export interface Context {
    */
   internal(sql: string, options?: InternalOptions): Outcome;
   /** Evaluates an expression with this statement's binds and variables. */
-  evaluate(expression: Expression): TypedValue;
+  evaluate(expression: Expr): TypedValue;
+  /** Runs a query that is part of this statement. */
+  query(query: Query): Outcome;
+  /** The parts of a name, which may be `IDENTIFIER(..)`. */
+  partsOf(name: ObjectName): readonly string[];
+  /** Like `qualify`, for a name that may be `IDENTIFIER(..)`. */
+  resolve(name: ObjectName): FullName;
   /** Completes a name from the current database and schema, which need not exist. */
   qualify(parts: readonly string[]): FullName;
   /** Finds a relation, this session's temporary tables first. */
   find(name: FullName): Relation | undefined;
+  /** The tables that a view reads, through other views too. */
+  tablesUnder(view: View): Table[];
   /** Runs `action` when the current transaction, or else the current statement, commits; never if it rolls back. */
   onCommit(action: () => void): void;
 }

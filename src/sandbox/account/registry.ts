@@ -1,5 +1,5 @@
 import type { Value } from '../api.js';
-import type { Expression } from '../syntax/ast.js';
+import type { Argument } from '../syntax/ast.js';
 import type { Cursor } from '../syntax/cursor.js';
 import type { Context, Outcome, TypedValue } from './context.js';
 import type { Column, FullName, Relation, Table } from './relation.js';
@@ -39,10 +39,6 @@ export interface SystemFunction extends Callable<Value> {
   readonly returns: string;
 }
 
-export interface RawArgument {
-  readonly name?: string;
-  readonly value: Expression;
-}
 
 export type AccountEvent =
   /** CREATE OR REPLACE gives `dropped`, with `replaced` set, and then `created`. */
@@ -76,7 +72,7 @@ export class Registry {
   readonly rawFunctions: ((
     context: Context,
     name: readonly string[],
-    args: readonly RawArgument[],
+    args: readonly Argument[],
   ) => TypedValue | undefined)[] = [];
   readonly listeners: ((event: AccountEvent) => void)[] = [];
 

@@ -2,18 +2,15 @@ import { createRequire } from 'node:module';
 import { MessageChannel, Worker, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
 import { workerSource } from './worker-source.js';
 
-/**
- * A DuckDB value. Wide integers and decimals are exact text, a date counts days, times and timestamps
- * count nanoseconds (as text), and binary is hexadecimal.
- */
-export type Cell = null | boolean | number | string | readonly Cell[] | { readonly [key: string]: Cell };
+/** Rows of cells, each as text. */
+export type TextRows = (string | null)[][];
 
 type Request =
   | { action: 'open'; id: number; settings: Record<string, string> }
-  | { action: 'run'; id: number; sql: string }
+  | { action: 'run'; id: number; statements: readonly string[] }
   | { action: 'close'; id: number };
 
-type Reply = { rows: Cell[][] } | { error: string };
+type Reply = { results: TextRows[] } | { error: string };
 
 interface Bridge {
   readonly port: MessagePort;
@@ -26,14 +23,14 @@ export class EngineError extends Error {}
 let bridge: Bridge | undefined;
 
 /** Asks the one worker of this process, and blocks until it answers. */
-export function ask(request: Request): Cell[][] {
+export function ask(request: Request): TextRows[] {
   const { port, signal } = (bridge ??= startWorker());
   Atomics.store(signal, 0, 0);
   port.postMessage(request);
   while (Atomics.load(signal, 0) === 0) Atomics.wait(signal, 0, 0);
   const reply = receiveMessageOnPort(port)?.message as Reply;
   if ('error' in reply) throw new EngineError(reply.error);
-  return reply.rows;
+  return reply.results;
 }
 
 function startWorker(): Bridge {

@@ -1,34 +1,41 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ask, type Cell } from './bridge.js';
+import { ask, EngineError, type TextRows } from './bridge.js';
 
 /** One in-memory DuckDB database. */
 export interface Engine {
-  /** Runs one or more DuckDB statements, and gives the rows of the last. */
-  run(sql: string): Cell[][];
+  run(sql: string): TextRows;
+  /** Runs all of the statements or none, and gives the rows of each. */
+  runAll(statements: readonly string[]): TextRows[];
   close(): void;
 }
 
 let opened = 0;
 
-export function openEngine(): Engine {
+export function openEngine(toError: (message: string) => Error): Engine {
   const id = ++opened;
   const settings = {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
-    default_null_order: 'nulls_last_on_asc_first_on_desc',
     // DuckDB would otherwise spill into the working directory.
     temp_directory: join(tmpdir(), `snowsteward-${randomUUID()}`),
   };
   ask({ action: 'open', id, settings });
-  ask({ action: 'run', id, sql: "SET ieee_floating_point_ops = false; SET TimeZone = 'UTC'" });
   let closed = false;
+
+  function runAll(statements: readonly string[]): TextRows[] {
+    if (closed) throw new Error('The sandbox is closed.');
+    try {
+      return statements.length === 0 ? [] : ask({ action: 'run', id, statements });
+    } catch (error) {
+      throw error instanceof EngineError ? toError(error.message) : error;
+    }
+  }
+
   return {
-    run(sql) {
-      if (closed) throw new Error('The sandbox is closed.');
-      return ask({ action: 'run', id, sql });
-    },
+    runAll,
+    run: (sql) => runAll([sql])[0] ?? [],
     close() {
       if (!closed) ask({ action: 'close', id });
       closed = true;

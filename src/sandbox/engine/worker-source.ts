@@ -5,34 +5,31 @@
 export const workerSource = `
 const { port, signal, duckdbPath } = require('node:worker_threads').workerData;
 const databases = new Map();
-let duckdb;
 
-function cell(value) {
-  if (value === null) return null;
-  if (typeof value === 'bigint') return String(value);
-  if (typeof value !== 'object') return value;
-  if (value instanceof duckdb.DuckDBDateValue) return value.days;
-  if (value instanceof duckdb.DuckDBBlobValue) return Buffer.from(value.bytes).toString('hex');
-  if (value instanceof duckdb.DuckDBListValue) return value.items.map(cell);
-  if (value instanceof duckdb.DuckDBStructValue) {
-    return Object.fromEntries(Object.entries(value.entries).map(([key, member]) => [key, cell(member)]));
-  }
-  if (value instanceof duckdb.DuckDBIntervalValue) return String(value);
-  if (typeof value.nanos === 'bigint') return String(value.nanos);
-  if (typeof value.micros === 'bigint') return String(value.micros * 1000n);
-  return String(value);
+async function rowsOf(connection, sql) {
+  const reader = await connection.runAndReadAll(sql);
+  return reader.getRows().map((row) => row.map((cell) => (cell === null ? null : String(cell))));
 }
 
 const actions = {
   async open({ id, settings }) {
-    duckdb ??= require(duckdbPath);
-    const instance = await duckdb.DuckDBInstance.create(':memory:', settings);
+    const instance = await require(duckdbPath).DuckDBInstance.create(':memory:', settings);
     databases.set(id, { instance, connection: await instance.connect() });
     return [];
   },
-  async run({ id, sql }) {
-    const reader = await databases.get(id).connection.runAndReadAll(sql);
-    return reader.getRows().map((row) => row.map(cell));
+  async run({ id, statements }) {
+    const { connection } = databases.get(id);
+    if (statements.length === 1) return [await rowsOf(connection, statements[0])];
+    await connection.run('BEGIN');
+    const results = [];
+    try {
+      for (const sql of statements) results.push(await rowsOf(connection, sql));
+    } catch (error) {
+      await connection.run('ROLLBACK');
+      throw error;
+    }
+    await connection.run('COMMIT');
+    return results;
   },
   async close({ id }) {
     const { instance, connection } = databases.get(id);
@@ -45,7 +42,7 @@ const actions = {
 
 port.on('message', async (request) => {
   try {
-    port.postMessage({ rows: await actions[request.action](request) });
+    port.postMessage({ results: await actions[request.action](request) });
   } catch (error) {
     port.postMessage({ error: String(error.message) });
   }

@@ -1,0 +1,79 @@
+import type { Assumptions, Interceptor, Result, SandboxOptions } from '../api.js';
+import { openEngine } from '../engine/engine.js';
+import { ENGINE_SETTINGS, fromEngineError } from '../translate/index.js';
+import { Catalog } from './catalog.js';
+import type { Account, Clock, SessionOptions } from './context.js';
+import { installContextFunctions } from './context-functions.js';
+import { installInformationSchema } from './information-schema.js';
+import { memoize } from './memoize.js';
+import { Procedures } from './procedures/procedure.js';
+import { Registry } from './registry.js';
+import type { Table } from './relation.js';
+import { SessionState } from './session.js';
+import { parseStatement } from './statements/parse.js';
+import { Storage } from './storage.js';
+
+const RESULTS_KEPT = 2000;
+
+export class AccountState implements Account {
+  readonly assumptions: Assumptions;
+  readonly clock: Clock;
+  readonly registry = new Registry();
+  readonly engine = openEngine(fromEngineError);
+  readonly storage = new Storage(this.engine, (table) => {
+    table.lastChanged = table.lastAltered = this.clock.micros;
+    this.registry.emit({ kind: 'changed', relation: table });
+  });
+  readonly catalog: Catalog;
+  readonly procedures = new Procedures(this.registry);
+  readonly counters = { statements: 0, tableReads: new Map<string, number>() };
+  readonly parse = memoize((sql) => parseStatement(sql, this.registry));
+  interceptor: Interceptor | null = null;
+  intercepting = false;
+  private readonly results = new Map<string, Result>();
+  private lastSession = 0;
+  private lastQuery = 0;
+
+  constructor(private readonly options: SandboxOptions) {
+    this.assumptions = {
+      noExpectationGivesNoRows: true,
+      suspendedAreMeasured: true,
+      nullMetricStaysNull: true,
+      ...options.assumptions,
+    };
+    this.clock = { micros: (options.now ?? new Date()).getTime() * 1000 };
+    this.engine.run(ENGINE_SETTINGS.join(';'));
+    this.catalog = new Catalog(this.storage, this.registry, this.clock);
+    this.catalog.ensureDatabase(options.database);
+    this.catalog.ensureSchema(options.database, options.schema);
+    installContextFunctions(this.registry);
+    installInformationSchema(this.registry);
+  }
+
+  newSession(options: SessionOptions = {}): SessionState {
+    const { database, schema } = options.database === undefined ? this.options : options;
+    return new SessionState(this, ++this.lastSession, { ...options, database, schema });
+  }
+
+  rowCounts(tables: readonly Table[]): number[] {
+    if (tables.length === 0) return [];
+    const counts = tables.map((table) => `(SELECT count(*) FROM ${this.storage.source(table)})`);
+    return this.engine.run(`SELECT ${counts.join(', ')}`).flat().map(Number);
+  }
+
+  newQueryId(): string {
+    return `01c00000-0000-0000-0000-${(++this.lastQuery).toString(16).padStart(12, '0')}`;
+  }
+
+  result(queryId: string): Result | undefined {
+    return this.results.get(queryId);
+  }
+
+  keep(result: Result): void {
+    this.results.set(result.queryId, result);
+    for (const oldest of this.results.keys()) {
+      if (this.results.size <= RESULTS_KEPT) break;
+      this.results.delete(oldest);
+    }
+  }
+}

@@ -1,0 +1,150 @@
+import type { Bind, Result } from '../api.js';
+import type { Expr, ObjectName, Query } from '../syntax/ast.js';
+import { compilationError, SnowflakeError } from '../syntax/errors.js';
+import type { SqlType } from '../syntax/types.js';
+import * as translate from '../translate/index.js';
+import type { AccountState } from './account.js';
+import type { Context, InternalOptions, Namespace, Outcome, TypedValue } from './context.js';
+import { environmentOf } from './environment.js';
+import { Frame } from './frame.js';
+import { queryOf } from './parsed.js';
+import { quoteName, type FullName, type Relation, type Table, type View } from './relation.js';
+import { status } from './rows.js';
+import { runStatement } from './run-statement.js';
+import type { SessionState } from './session.js';
+
+/** The Scripting variables that a statement can see. */
+export interface VariableScope {
+  get(name: readonly string[]): TypedValue | undefined;
+  assign(name: string, value: TypedValue): void;
+}
+
+/** Where a statement was sent from. */
+export interface Site {
+  readonly frame: Frame;
+  readonly depth: number;
+  readonly binds: readonly TypedValue[];
+  readonly scope?: VariableScope;
+  /** Set for the account's own statements. */
+  readonly internal?: InternalOptions;
+}
+
+/** One run of one statement. */
+export class Execution implements Context {
+  readonly session: SessionState;
+  readonly account: AccountState;
+  readonly environment: translate.Environment;
+  writing: Table | undefined;
+  readonly tablesRead: Table[] = [];
+  private readonly commitActions: (() => void)[] = [];
+
+  constructor(
+    readonly site: Site,
+    readonly queryId: string,
+  ) {
+    this.session = site.frame.session;
+    this.account = this.session.account;
+    this.environment = environmentOf(this);
+  }
+
+  get namespace(): Namespace {
+    return this.site.internal?.namespace ?? this.site.frame.owner ?? this.session;
+  }
+
+  get transactionId(): number | undefined {
+    return this.site.frame.transaction?.id;
+  }
+
+  execute(sql: string, binds: readonly Bind[] = []): Result {
+    const { frame, depth } = this.site;
+    return runStatement(sql, { frame, depth: depth + 1, binds: binds.map(translate.bindValue) });
+  }
+
+  internal(sql: string, options: InternalOptions = {}): Outcome {
+    const { depth, frame } = this.site;
+    const binds = (options.binds ?? []).map(translate.bindValue);
+    const site = { frame: new Frame(this.session, depth, undefined, frame.owner), depth, binds, internal: options };
+    const execution = new Execution(site, this.queryId);
+    const outcome = this.account.parse(sql).run(execution);
+    execution.succeed();
+    return typeof outcome === 'object' ? outcome : status();
+  }
+
+  query(query: Query): Outcome {
+    return this.fetch(translate.translateQuery(query, this.environment));
+  }
+
+  fetch(query: translate.TranslatedQuery): Outcome {
+    const { columns } = query;
+    const { timeZone } = this.session;
+    const rows = this.account.engine
+      .run(translate.fetchSql(query))
+      .map((row) => columns.map(({ type }, index) => translate.decodeValue(row[index] ?? null, type, timeZone)));
+    return { columns, rows };
+  }
+
+  /** `variables` gives bare names a value, as in a Scripting expression. */
+  evaluate(expression: Expr, options: { as?: SqlType; variables?: translate.Variables } = {}): TypedValue {
+    const constant = translate.constantValue(expression, this.environment, options.variables);
+    if (constant && fits(constant, options.as)) return { value: constant.value, type: options.as ?? constant.type };
+    const { columns, rows } = this.fetch(translate.translateExpression(expression, this.environment, options));
+    return { value: rows[0]?.[0] ?? null, type: options.as ?? columns[0]?.type ?? { kind: 'null' } };
+  }
+
+  convert(value: TypedValue, type: SqlType): TypedValue {
+    return this.evaluate({ kind: 'column', parts: ['VALUE'] }, { as: type, variables: () => value });
+  }
+
+  partsOf(name: ObjectName): readonly string[] {
+    return translate.resolveName(name, this.environment);
+  }
+
+  resolve(name: ObjectName): FullName {
+    return this.qualify(this.partsOf(name));
+  }
+
+  qualify(parts: readonly string[], namespace: Namespace = this.namespace): FullName {
+    const [name, schema = namespace.schema, database = namespace.database, extra] = parts.toReversed();
+    if (name === undefined || extra !== undefined) {
+      throw compilationError('001003', '42000', `Invalid object name '${parts.join('.')}'.`);
+    }
+    if (database === undefined) throw noCurrent('090105', 'database');
+    if (schema === undefined) throw noCurrent('090106', 'schema');
+    return { database, schema, name };
+  }
+
+  find(name: FullName): Relation | undefined {
+    return this.account.catalog.find(name, this.session.id);
+  }
+
+  tablesUnder(view: View): Table[] {
+    const probe = new Execution(this.site, this.queryId);
+    translate.translateQuery(queryOf(`SELECT 1 FROM ${quoteName(view.name)}`), probe.environment);
+    return [...new Set(probe.tablesRead)];
+  }
+
+  onCommit(action: () => void): void {
+    this.commitActions.push(action);
+  }
+
+  /** Hands what waits for a commit to the open transaction, or runs it if there is none. */
+  succeed(): void {
+    const { transaction } = this.site.frame;
+    if (transaction) transaction.onCommit.push(...this.commitActions);
+    else for (const action of this.commitActions) action();
+  }
+}
+
+/** Whether the value needs no conversion, which saves a trip to the engine. */
+function fits({ value, type }: TypedValue, wanted: SqlType | undefined): boolean {
+  if (!wanted || value === null) return true;
+  if (wanted.kind === 'text') return type.kind === 'text' && typeof value === 'string' && value.length <= wanted.length;
+  if (wanted.kind !== 'number') return wanted.kind === type.kind;
+  const whole = type.kind === 'number' && typeof value === 'number' && Number.isSafeInteger(value);
+  return whole && Math.abs(value) < 10 ** (wanted.precision - wanted.scale);
+}
+
+function noCurrent(code: string, what: string): SnowflakeError {
+  const advice = `Call 'USE ${what.toUpperCase()}', or use a qualified name.`;
+  return new SnowflakeError(code, '22000', `This session does not have a current ${what}. ${advice}`);
+}

@@ -1,0 +1,60 @@
+import { parseObjectName } from '../../syntax/call.js';
+import type { Cursor } from '../../syntax/cursor.js';
+import type { Execution } from '../execution.js';
+import type { Registry } from '../registry.js';
+import type { Relation } from '../relation.js';
+import { parseColumnAction } from './alter-columns.js';
+import { acceptKey } from './column-definition.js';
+import { findReferenced, parseRelationReference } from './drop-relation.js';
+import { acceptStorageOption } from './relation-options.js';
+import { firstOf, unknownClause, type CoreStatement } from './statement.js';
+
+export type AlterAction = (execution: Execution, relation: Relation) => void;
+
+export function parseAlterRelation(cursor: Cursor, registry: Registry): CoreStatement | undefined {
+  if (!cursor.accept('ALTER')) return undefined;
+  const domain = cursor.accept('DYNAMIC', 'TABLE') ? 'DYNAMIC TABLE' : cursor.acceptOneOf('TABLE', 'VIEW');
+  if (!domain) return undefined;
+  const reference = parseRelationReference(cursor, domain);
+  const parsers = [...registry.alterActions, parseCommonAction, ...(domain === 'TABLE' ? [parseTableAction] : [])];
+  const action = firstOf<AlterAction>(cursor, parsers);
+  if (!action) throw unknownClause(cursor, `ALTER ${domain} ...`);
+  return {
+    ddl: true,
+    run(execution) {
+      const relation = findReferenced(execution, reference);
+      if (!relation) return;
+      action(execution, relation);
+      relation.lastAltered = execution.account.clock.micros;
+    },
+  };
+}
+
+function parseCommonAction(cursor: Cursor): AlterAction | undefined {
+  if (cursor.accept('RENAME', 'TO')) {
+    const to = parseObjectName(cursor);
+    return (execution, relation) => execution.account.catalog.rename(relation, execution.resolve(to));
+  }
+  if (cursor.accept('UNSET', 'COMMENT')) return setComment(undefined);
+  if (cursor.accept('SET', 'COMMENT', '=')) return setComment(cursor.string());
+  cursor.accept('SET');
+  return acceptStorageOption(cursor) ? unmodelled : undefined;
+}
+
+function parseTableAction(cursor: Cursor): AlterAction | undefined {
+  if (cursor.accept('SWAP', 'WITH')) {
+    const reference = { domain: 'TABLE', ifExists: false, name: parseObjectName(cursor) };
+    return (execution, relation) => execution.account.catalog.swap(relation, findReferenced(execution, reference) ?? relation);
+  }
+  return firstOf(cursor, [() => (cursor.accept('ADD') && acceptKey(cursor) ? unmodelled : undefined), parseColumnAction]);
+}
+
+function setComment(comment: string | undefined): AlterAction {
+  return (_execution, relation) => {
+    relation.comment = comment;
+  };
+}
+
+function unmodelled(): void {
+  // Keys and storage options change no result.
+}

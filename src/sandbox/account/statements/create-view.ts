@@ -1,0 +1,42 @@
+import type { Cursor } from '../../syntax/cursor.js';
+import { compilationError } from '../../syntax/errors.js';
+import { parseQuery } from '../../syntax/query.js';
+import { translateQuery } from '../../translate/index.js';
+import { environmentOf } from '../environment.js';
+import type { Registry } from '../registry.js';
+import { parseCreateHeader } from './create-header.js';
+import { concrete, requireNames } from './create-table.js';
+import { parseRelationOptions, type RelationOptions } from './relation-options.js';
+import { skipped, type CoreStatement } from './statement.js';
+
+export function parseCreateView(cursor: Cursor, registry: Registry): CoreStatement | undefined {
+  const header = parseCreateHeader(cursor, 'VIEW', ['SECURE']);
+  if (!header) return undefined;
+  const declared = cursor.at('(') ? cursor.parenthesized(() => cursor.list(parseViewColumn)) : [];
+  const options: RelationOptions = { actions: [] };
+  parseRelationOptions(cursor, registry, options, 'CREATE VIEW');
+  cursor.expect('AS');
+  const start = cursor.position;
+  const query = parseQuery(cursor);
+  if (declared.length === 0) requireNames(query);
+  const spec = { query: cursor.textSince(start), definition: cursor.textSince(0), comment: options.comment };
+  return {
+    ddl: true,
+    run(execution) {
+      const name = execution.resolve(header.name);
+      if (header.ifNotExists && execution.find(name)?.domain === 'VIEW') return skipped(name.name);
+      const result = translateQuery(query, environmentOf(execution, [name]));
+      if (declared.length > 0 && declared.length !== result.columns.length) {
+        throw compilationError('002026', '42601', 'Invalid column definition list');
+      }
+      const columns = result.columns.map((column, index) => ({ name: column.name, type: concrete(column.type), ...declared[index] }));
+      const view = execution.account.catalog.createView({ ...spec, name, columns, replace: header.replace });
+      for (const action of options.actions) action(execution, view);
+      return `View ${name.name} successfully created.`;
+    },
+  };
+}
+
+function parseViewColumn(cursor: Cursor): { name: string; comment?: string } {
+  return { name: cursor.identifier(), comment: cursor.accept('COMMENT') ? cursor.string() : undefined };
+}

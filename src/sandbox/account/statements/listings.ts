@@ -1,0 +1,120 @@
+import { parseObjectName } from '../../syntax/call.js';
+import type { Cursor } from '../../syntax/cursor.js';
+import { typeName } from '../../syntax/types.js';
+import type { Context } from '../context.js';
+import { doesNotExist } from '../failures.js';
+import { DEFAULT_PARAMETERS, FIXED_PARAMETERS } from '../parameters.js';
+import type { Rows } from '../registry.js';
+import { formatName, type Relation } from '../relation.js';
+import { textColumns, toOutcome } from '../rows.js';
+import { likePattern, showStatement } from '../show.js';
+import { firstOf, type CoreStatement } from './statement.js';
+
+const CREATED = { created_on: 'TIMESTAMP_LTZ' };
+
+export function parseShow(cursor: Cursor): CoreStatement | undefined {
+  return firstOf<CoreStatement>(cursor, [
+    showStatement(['TABLES'], listTables),
+    showStatement(['VIEWS'], listViews),
+    showStatement(['SCHEMAS'], listSchemas),
+    showStatement(['DATABASES'], listDatabases),
+    showStatement(['PROCEDURES'], listProcedures),
+    showStatement(['USER', 'PROCEDURES'], listProcedures),
+    showStatement(['WAREHOUSES'], listWarehouses),
+    parseShowParameters,
+  ]);
+}
+
+export function parseDescribe(cursor: Cursor): CoreStatement | undefined {
+  if (!cursor.acceptOneOf('DESC', 'DESCRIBE') || !cursor.acceptOneOf('TABLE', 'VIEW')) return undefined;
+  const target = parseObjectName(cursor);
+  return {
+    run(execution) {
+      const name = execution.resolve(target);
+      const relation = execution.find(name);
+      if (!relation) throw doesNotExist('Table', formatName(name));
+      const rows = relation.columns.map((column) => ({
+        name: column.name,
+        type: typeName(column.type),
+        kind: 'COLUMN',
+        'null?': column.nullable ? 'Y' : 'N',
+        default: column.default,
+        comment: column.comment,
+      }));
+      return toOutcome(execution, { columns: textColumns('name type kind null? default comment'), rows });
+    },
+  };
+}
+
+function common({ created, name, comment }: Relation): Rows['rows'][number] {
+  return { created_on: created, name: name.name, database_name: name.database, schema_name: name.schema, comment: comment ?? '' };
+}
+
+function listTables({ account, session }: Context): Rows {
+  const tables = account.catalog.relations(session.id).filter((relation) => relation.kind === 'table');
+  const counts = account.rowCounts(tables);
+  return {
+    columns: { ...CREATED, ...textColumns('name database_name schema_name kind comment'), rows: 'NUMBER', is_dynamic: 'VARCHAR' },
+    rows: tables.map((table, index) => ({
+      ...common(table),
+      kind: table.session !== undefined ? 'TEMPORARY' : table.transient ? 'TRANSIENT' : 'TABLE',
+      rows: counts[index],
+      is_dynamic: table.domain === 'TABLE' ? 'N' : 'Y',
+    })),
+  };
+}
+
+function listViews({ account }: Context): Rows {
+  const views = account.catalog.relations().filter((relation) => relation.kind === 'view');
+  return {
+    columns: { ...CREATED, ...textColumns('name database_name schema_name comment text') },
+    rows: views.filter((view) => view.domain === 'VIEW').map((view) => ({ ...common(view), text: view.definition })),
+  };
+}
+
+function listSchemas({ account }: Context): Rows {
+  const schemas = [...account.catalog.databases.values()].flatMap((database) => [...database.schemas.values()]);
+  return {
+    columns: { ...CREATED, ...textColumns('name database_name comment') },
+    rows: schemas.map(({ created, name, database, comment = '' }) => ({ created_on: created, name, database_name: database, comment })),
+  };
+}
+
+function listDatabases({ account }: Context): Rows {
+  const rows = [...account.catalog.databases].map(([name, { created }]) => ({ created_on: created, name }));
+  return { columns: { ...CREATED, name: 'VARCHAR' }, rows };
+}
+
+function listProcedures({ account }: Context): Rows {
+  return {
+    columns: { ...CREATED, ...textColumns('name schema_name arguments description catalog_name') },
+    rows: account.procedures.all().map(({ created, name, parameters, comment }) => ({
+      created_on: created,
+      name: name.name,
+      schema_name: name.schema,
+      arguments: `${name.name}(${parameters.map(({ type }) => typeName(type).replace(/\(.*/, '')).join(', ')})`,
+      description: comment ?? 'user-defined procedure',
+      catalog_name: name.database,
+    })),
+  };
+}
+
+function listWarehouses({ session }: Context): Rows {
+  return { columns: textColumns('name state'), rows: session.warehouse === undefined ? [] : [{ name: session.warehouse, state: 'STARTED' }] };
+}
+
+function parseShowParameters(cursor: Cursor): CoreStatement | undefined {
+  if (!cursor.accept('SHOW', 'PARAMETERS')) return undefined;
+  const like = likePattern(cursor.accept('LIKE') ? cursor.string() : '%');
+  if (!cursor.accept('IN', 'SESSION') && !cursor.atEnd()) return undefined;
+  const defaults = Object.entries({ ...DEFAULT_PARAMETERS, ...FIXED_PARAMETERS }).filter(([key]) => like.test(key));
+  return {
+    run(execution) {
+      const rows = defaults.map(([key, standard]) => {
+        const value = execution.session.parameters.get(key) ?? standard;
+        return { key, value: `${value as string}`, default: `${standard as string}`, level: value === standard ? '' : 'SESSION' };
+      });
+      return toOutcome(execution, { columns: textColumns('key value default level'), rows });
+    },
+  };
+}

@@ -1,0 +1,172 @@
+import type { Engine } from '../engine/engine.js';
+import { encodeIdentifier, storageType } from '../translate/index.js';
+import { locked } from './failures.js';
+import { formatName, type Column, type Table } from './relation.js';
+import { Transaction, type Draft } from './transaction.js';
+
+/** `insert` adds rows and takes no lock; `change` locks; `overwrite` locks, and starts from no rows. */
+export type WriteMode = 'insert' | 'change' | 'overwrite';
+
+/**
+ * The rows of tables. DuckDB's own transactions abort on any error and keep one snapshot, whereas Snowflake's survive
+ * a failed statement and read what is committed. So a transaction writes to drafts, which COMMIT publishes.
+ */
+export class Storage {
+  private readonly open = new Set<Transaction>();
+  private readonly readInPlace = new Set<Table>();
+  private lastDraft = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly onChanged: (table: Table) => void,
+  ) {}
+
+  create(table: Table, contents?: { readonly sql: string; readonly inPlace?: boolean }): void {
+    if (contents?.inPlace === true) {
+      const names = table.columns.map((column) => encodeIdentifier(column.name));
+      this.engine.run(`CREATE VIEW ${nameOf(table)} (${names.join(', ')}) AS ${contents.sql}`);
+      this.readInPlace.add(table);
+    } else {
+      this.engine.runAll(creation(nameOf(table), table.columns, contents?.sql));
+    }
+  }
+
+  drop(table: Table): void {
+    for (const { drafts } of this.open) {
+      const draft = drafts.get(table);
+      if (draft) this.engine.run(`DROP TABLE ${draft.name}`);
+      drafts.delete(table);
+    }
+    this.engine.run(this.removal(table));
+    this.readInPlace.delete(table);
+  }
+
+  /** Gives the table other columns, each filled by a DuckDB expression over the old ones. */
+  reshape(table: Table, columns: readonly Column[], values: readonly string[]): void {
+    if ([...this.open].some(({ drafts }) => drafts.has(table))) throw locked(formatName(table.name));
+    const name = this.draftName();
+    const rows = `SELECT ${values.join(', ')} FROM ${nameOf(table)}`;
+    this.engine.runAll([...creation(name, columns, rows), ...this.replacement(table, name)]);
+    this.readInPlace.delete(table);
+  }
+
+  /** What a transaction sees of the table, as a DuckDB FROM item. */
+  source(table: Table, transaction?: Transaction): string {
+    const draft = transaction?.drafts.get(table);
+    if (!draft) return nameOf(table);
+    return draft.kind === 'copy' ? draft.name : `(FROM ${nameOf(table)} UNION ALL FROM ${draft.name})`;
+  }
+
+  /** Lets `change` write to the DuckDB table that it is given, and say how many rows it changed. */
+  write(table: Table, mode: WriteMode, transaction: Transaction | undefined, change: (target: string) => number): number {
+    const holder = this.lockHolder(table);
+    if (holder && holder !== transaction && mode !== 'insert') throw locked(formatName(table.name));
+    if (this.readInPlace.has(table) && mode !== 'overwrite') this.materialize(table);
+    if (!transaction && !holder && mode !== 'overwrite') {
+      const count = change(nameOf(table));
+      if (count > 0) this.onChanged(table);
+      return count;
+    }
+    const writer = transaction ?? new Transaction();
+    try {
+      const count = mode === 'overwrite' ? this.overwrite(table, writer, change) : this.edit(table, mode, writer, change);
+      if (!transaction) this.commit(writer);
+      return count;
+    } finally {
+      if (!transaction) this.rollBack(writer);
+    }
+  }
+
+  commit(transaction: Transaction): void {
+    const changed = [...transaction.drafts].filter(([, draft]) => draft.changed);
+    this.engine.runAll(changed.flatMap(([table, draft]) => this.publication(table, draft)));
+    for (const [table] of changed) {
+      transaction.drafts.delete(table);
+      this.readInPlace.delete(table);
+    }
+    this.rollBack(transaction);
+    for (const [table] of changed) this.onChanged(table);
+    for (const action of transaction.onCommit) action();
+  }
+
+  rollBack(transaction: Transaction): void {
+    this.engine.runAll([...transaction.drafts.values()].map((draft) => `DROP TABLE ${draft.name}`));
+    transaction.drafts.clear();
+    this.open.delete(transaction);
+  }
+
+  private edit(table: Table, mode: WriteMode, transaction: Transaction, change: (target: string) => number): number {
+    let draft = transaction.drafts.get(table);
+    if (!draft || (mode === 'change' && draft.kind === 'added')) {
+      draft = { kind: mode === 'change' ? 'copy' : 'added', name: this.draftName(), changed: draft?.changed ?? false };
+      const rows = mode === 'change' ? `FROM ${this.source(table, transaction)}` : undefined;
+      this.engine.runAll(creation(draft.name, table.columns, rows));
+      this.adopt(table, transaction, draft);
+    }
+    const count = change(draft.name);
+    draft.changed ||= count > 0;
+    return count;
+  }
+
+  private overwrite(table: Table, transaction: Transaction, change: (target: string) => number): number {
+    const draft: Draft = { kind: 'copy', name: this.draftName(), changed: true };
+    this.engine.runAll(creation(draft.name, table.columns));
+    try {
+      const count = change(draft.name);
+      this.adopt(table, transaction, draft);
+      return count;
+    } catch (error) {
+      this.engine.run(`DROP TABLE ${draft.name}`);
+      throw error;
+    }
+  }
+
+  private adopt(table: Table, transaction: Transaction, draft: Draft): void {
+    const old = transaction.drafts.get(table);
+    if (old) this.engine.run(`DROP TABLE ${old.name}`);
+    transaction.drafts.set(table, draft);
+    this.open.add(transaction);
+  }
+
+  private publication(table: Table, draft: Draft): string[] {
+    if (draft.kind === 'copy') return this.replacement(table, draft.name);
+    // Whoever holds the lock must see these rows too, and must not lose them when it commits its copy.
+    const copy = this.lockHolder(table)?.drafts.get(table);
+    const targets = copy ? [nameOf(table), copy.name] : [nameOf(table)];
+    return [...targets.map((target) => `INSERT INTO ${target} FROM ${draft.name}`), `DROP TABLE ${draft.name}`];
+  }
+
+  private materialize(table: Table): void {
+    const name = this.draftName();
+    this.engine.runAll([...creation(name, table.columns, `FROM ${nameOf(table)}`), ...this.replacement(table, name)]);
+    this.readInPlace.delete(table);
+  }
+
+  private replacement(table: Table, name: string): string[] {
+    return [this.removal(table), `ALTER TABLE ${name} RENAME TO ${nameOf(table)}`];
+  }
+
+  private removal(table: Table): string {
+    return `DROP ${this.readInPlace.has(table) ? 'VIEW' : 'TABLE'} ${nameOf(table)}`;
+  }
+
+  private lockHolder(table: Table): Transaction | undefined {
+    return [...this.open].find(({ drafts }) => drafts.get(table)?.kind === 'copy');
+  }
+
+  private draftName(): string {
+    return `draft_${++this.lastDraft}`;
+  }
+}
+
+function nameOf(table: Table): string {
+  return `table_${table.id}`;
+}
+
+function creation(name: string, columns: readonly Column[], rows?: string): string[] {
+  const definitions = columns.map(
+    (column) => `${encodeIdentifier(column.name)} ${storageType(column.type)}`,
+  );
+  const create = `CREATE TABLE ${name} (${definitions.join(', ')})`;
+  return rows === undefined ? [create] : [create, `INSERT INTO ${name} ${rows}`];
+}

@@ -81,6 +81,8 @@ export interface Sandbox extends Connection {
   readonly counters: Counters;
   /** The hook may throw (a fault), or run statements in another session (a race). Those do not reach it. */
   intercept(hook: Interceptor | null): void;
+  /** A message for which the hook gives an error text is accepted but never arrives, and fails in NOTIFICATION_HISTORY. */
+  failDeliveries(hook: ((message: Message) => string | undefined) | null): void;
   newSession(): Connection;
   close(): void;
 }

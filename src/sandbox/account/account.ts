@@ -58,7 +58,10 @@ export class AccountState implements Account {
   rowCounts(tables: readonly Table[]): number[] {
     if (tables.length === 0) return [];
     const counts = tables.map((table) => `(SELECT count(*) FROM ${this.storage.source(table)})`);
-    return this.engine.run(`SELECT ${counts.join(', ')}`).flat().map(Number);
+    return this.engine
+      .run(`SELECT ${counts.join(', ')}`)
+      .flat()
+      .map(Number);
   }
 
   newQueryId(): string {

@@ -42,6 +42,8 @@ export interface Account {
   readonly procedures: Procedures;
   /** The committed rows of each. */
   rowCounts(tables: readonly Table[]): number[];
+  /** Checks a statement's syntax. */
+  parse(sql: string): unknown;
   newSession(options?: SessionOptions): Session;
   /** The result of an earlier statement of any session. */
   result(queryId: string): Result | undefined;

@@ -55,7 +55,12 @@ function withoutGivenRelations(execution: Execution): translate.Environment {
   return { ...execution.environment, relation: (parts) => read(execution, execution.qualify(parts), parts, []) };
 }
 
-function read(execution: Execution, name: FullName, written: readonly string[], views: readonly FullName[]): translate.Relation {
+function read(
+  execution: Execution,
+  name: FullName,
+  written: readonly string[],
+  views: readonly FullName[],
+): translate.Relation {
   const { account, site } = execution;
   const relation = execution.find(name);
   if (!relation) {

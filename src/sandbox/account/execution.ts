@@ -15,7 +15,7 @@ import type { SessionState } from './session.js';
 
 /** The Scripting variables that a statement can see. */
 export interface VariableScope {
-  get(name: readonly string[]): TypedValue | undefined;
+  readonly get: translate.Variables;
   assign(name: string, value: TypedValue): void;
 }
 

@@ -30,7 +30,10 @@ export class Frame {
     try {
       const result = body(frame);
       if (!frame.own) return result;
-      throw procedureError('090229', 'Scoped transaction started in stored procedure is incomplete and it was rolled back.');
+      throw procedureError(
+        '090229',
+        'Scoped transaction started in stored procedure is incomplete and it was rolled back.',
+      );
     } finally {
       frame.abandon();
     }

@@ -12,7 +12,13 @@ const TIMES = { CREATED: 'TIMESTAMP_LTZ', LAST_ALTERED: 'TIMESTAMP_LTZ' };
 const BYTES_PER_CELL = 8;
 
 export function installInformationSchema(registry: Registry): void {
-  const views = { TABLES: tables, VIEWS: viewDefinitions, COLUMNS: columns, SCHEMATA: schemata, PROCEDURES: procedures };
+  const views = {
+    TABLES: tables,
+    VIEWS: viewDefinitions,
+    COLUMNS: columns,
+    SCHEMATA: schemata,
+    PROCEDURES: procedures,
+  };
   for (const [name, view] of Object.entries(views)) registry.views.set(`INFORMATION_SCHEMA.${name}`, view);
 }
 
@@ -28,7 +34,13 @@ function namesOf({ name }: Relation): Row {
 
 function factsOf(relation: Relation): Row {
   const { created, lastAltered, comment } = relation;
-  return { ...namesOf(relation), TABLE_OWNER: 'SYSADMIN', CREATED: created, LAST_ALTERED: lastAltered, COMMENT: comment };
+  return {
+    ...namesOf(relation),
+    TABLE_OWNER: 'SYSADMIN',
+    CREATED: created,
+    LAST_ALTERED: lastAltered,
+    COMMENT: comment,
+  };
 }
 
 function yesNo(condition: boolean): string {
@@ -60,7 +72,9 @@ function tables(context: Context, database: string): Rows {
         IS_TEMPORARY: yesNo(table.session !== undefined),
         IS_DYNAMIC: yesNo(table.domain === 'DYNAMIC TABLE'),
       })),
-      ...relations.filter(({ kind }) => kind === 'view').map((view) => ({ ...factsOf(view), ...flags, TABLE_TYPE: 'VIEW' })),
+      ...relations
+        .filter(({ kind }) => kind === 'view')
+        .map((view) => ({ ...factsOf(view), ...flags, TABLE_TYPE: 'VIEW' })),
     ],
   };
 }
@@ -101,9 +115,14 @@ function columns(context: Context, database: string): Rows {
 }
 
 function typeFacts(type: SqlType): Row {
-  if (type.kind === 'text') return { DATA_TYPE: 'TEXT', CHARACTER_MAXIMUM_LENGTH: type.length, COLLATION_NAME: type.collation };
-  if (type.kind === 'number') return { DATA_TYPE: 'NUMBER', NUMERIC_PRECISION: type.precision, NUMERIC_SCALE: type.scale };
-  return { DATA_TYPE: type.kind.toUpperCase(), DATETIME_PRECISION: isTimestamp(type) || type.kind === 'time' ? 9 : null };
+  if (type.kind === 'text')
+    return { DATA_TYPE: 'TEXT', CHARACTER_MAXIMUM_LENGTH: type.length, COLLATION_NAME: type.collation };
+  if (type.kind === 'number')
+    return { DATA_TYPE: 'NUMBER', NUMERIC_PRECISION: type.precision, NUMERIC_SCALE: type.scale };
+  return {
+    DATA_TYPE: type.kind.toUpperCase(),
+    DATETIME_PRECISION: isTimestamp(type) || type.kind === 'time' ? 9 : null,
+  };
 }
 
 function schemata({ account }: Context, database: string): Rows {
@@ -122,7 +141,8 @@ function schemata({ account }: Context, database: string): Rows {
 }
 
 function procedures({ account }: Context, database: string): Rows {
-  const names = 'PROCEDURE_CATALOG PROCEDURE_SCHEMA PROCEDURE_NAME ARGUMENT_SIGNATURE PROCEDURE_LANGUAGE PROCEDURE_DEFINITION';
+  const names =
+    'PROCEDURE_CATALOG PROCEDURE_SCHEMA PROCEDURE_NAME ARGUMENT_SIGNATURE PROCEDURE_LANGUAGE PROCEDURE_DEFINITION';
   return {
     columns: { ...textColumns(names), ...TIMES, COMMENT: 'VARCHAR' },
     rows: account.procedures

@@ -25,7 +25,9 @@ export function loadFile(execution: Execution, parts: readonly string[], file: D
   });
   const types = `, types = [${columns.map((column) => quote(column.engineType)).join(', ')}]`;
   const source = file.format === 'csv' ? readCsv(file.path, `header = true${types}`) : readParquet(file.path);
-  const values = columns.map((column) => importColumn(column.alias, column.engineType, column.type, execution.environment));
+  const values = columns.map((column) =>
+    importColumn(column.alias, column.engineType, column.type, execution.environment),
+  );
   const sql = `SELECT ${values.join(', ')} FROM ${source} AS file (${columns.map((column) => column.alias).join(', ')})`;
   catalog.ensureDatabase(name.database);
   catalog.ensureSchema(name.database, name.schema);
@@ -40,9 +42,13 @@ export function loadFile(execution: Execution, parts: readonly string[], file: D
 /** DuckDB renames headers that differ only in case, so they are read as a row of data. */
 function describeCsv({ account: { engine } }: Execution, path: string): FileColumn[] {
   const [headers = []] = engine.run(`FROM ${readCsv(path, 'header = false, all_varchar = true')} LIMIT 1`);
-  const candidates = "auto_type_candidates = ['BOOLEAN', 'BIGINT', 'DOUBLE', 'DATE', 'TIME', 'TIMESTAMP', 'TIMESTAMPTZ']";
+  const candidates =
+    "auto_type_candidates = ['BOOLEAN', 'BIGINT', 'DOUBLE', 'DATE', 'TIME', 'TIMESTAMP', 'TIMESTAMPTZ']";
   const described = engine.run(`DESCRIBE FROM ${readCsv(path, `header = true, sample_size = -1, ${candidates}`)}`);
-  return described.map(([name, engineType], index) => ({ header: headers[index] ?? name ?? '', engineType: engineType ?? 'VARCHAR' }));
+  return described.map(([name, engineType], index) => ({
+    header: headers[index] ?? name ?? '',
+    engineType: engineType ?? 'VARCHAR',
+  }));
 }
 
 function describeParquet({ account: { engine } }: Execution, path: string): FileColumn[] {

@@ -39,7 +39,6 @@ export interface SystemFunction extends Callable<Value> {
   readonly returns: string;
 }
 
-
 export type AccountEvent =
   /** CREATE OR REPLACE gives `dropped`, with `replaced` set, and then `created`. */
   | { readonly kind: 'created'; readonly relation: Relation }

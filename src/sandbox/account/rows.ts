@@ -1,7 +1,7 @@
 import type { Value } from '../api.js';
 import { isTimestamp, TEXT, type SqlType } from '../syntax/types.js';
 import { formatInstant } from '../translate/index.js';
-import type { Context, Outcome } from './context.js';
+import type { Context, Outcome, TypedValue } from './context.js';
 import { typeOf } from './parsed.js';
 import type { Rows } from './registry.js';
 
@@ -23,4 +23,8 @@ function toValue(value: Value | Date | undefined, type: SqlType, timeZone: strin
 /** VARCHAR columns, from their names with spaces between. */
 export function textColumns(names: string): Record<string, string> {
   return Object.fromEntries(names.split(' ').map((name) => [name, 'VARCHAR']));
+}
+
+export function singleValue(name: string, { type, value }: TypedValue): Outcome {
+  return { columns: [{ name, type }], rows: [[value]] };
 }

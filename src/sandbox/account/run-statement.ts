@@ -17,7 +17,10 @@ export function runStatement(sql: string, site: Site): Result {
     const statement = account.parse(sql);
     if (statement.ddl === true) frame.end('commit');
     const outcome = statement.run(execution);
-    const result = { ...(typeof outcome === 'object' ? outcome : status(outcome ?? undefined)), queryId: execution.queryId };
+    const result = {
+      ...(typeof outcome === 'object' ? outcome : status(outcome ?? undefined)),
+      queryId: execution.queryId,
+    };
     execution.succeed();
     account.keep(result);
     return result;

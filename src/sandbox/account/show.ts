@@ -33,7 +33,15 @@ export function showStatement(words: readonly string[], list: (context: Context)
 
 export function likePattern(pattern: string): RegExp {
   const wildcards: Readonly<Record<string, string>> = { '%': '.*', _: '.' };
-  const source = pattern.replace(/\\?[^]/gu, (part) => wildcards[part] ?? `\\u{${part.replace(/^\\(?=[^])/, '').codePointAt(0)?.toString(16)}}`);
+  const source = pattern.replace(
+    /\\?[^]/gu,
+    (part) =>
+      wildcards[part] ??
+      `\\u{${part
+        .replace(/^\\(?=[^])/, '')
+        .codePointAt(0)
+        ?.toString(16)}}`,
+  );
   return new RegExp(`^${source}$`, 'isu');
 }
 
@@ -64,7 +72,8 @@ function currentScope({ namespace }: Context): Filter {
 }
 
 function within(database?: string, schema?: string): Filter {
-  const matches = (value: unknown, wanted: string | undefined): boolean => value === undefined || wanted === undefined || value === wanted;
+  const matches = (value: unknown, wanted: string | undefined): boolean =>
+    value === undefined || wanted === undefined || value === wanted;
   return (row) => matches(row.database_name ?? row.catalog_name, database) && matches(row.schema_name, schema);
 }
 

@@ -58,7 +58,12 @@ export class Storage {
   }
 
   /** Lets `change` write to the DuckDB table that it is given, and say how many rows it changed. */
-  write(table: Table, mode: WriteMode, transaction: Transaction | undefined, change: (target: string) => number): number {
+  write(
+    table: Table,
+    mode: WriteMode,
+    transaction: Transaction | undefined,
+    change: (target: string) => number,
+  ): number {
     const holder = this.lockHolder(table);
     if (holder && holder !== transaction && mode !== 'insert') throw locked(formatName(table.name));
     if (this.readInPlace.has(table) && mode !== 'overwrite') this.materialize(table);
@@ -69,7 +74,8 @@ export class Storage {
     }
     const writer = transaction ?? new Transaction();
     try {
-      const count = mode === 'overwrite' ? this.overwrite(table, writer, change) : this.edit(table, mode, writer, change);
+      const count =
+        mode === 'overwrite' ? this.overwrite(table, writer, change) : this.edit(table, mode, writer, change);
       if (!transaction) this.commit(writer);
       return count;
     } finally {
@@ -164,9 +170,7 @@ function nameOf(table: Table): string {
 }
 
 function creation(name: string, columns: readonly Column[], rows?: string): string[] {
-  const definitions = columns.map(
-    (column) => `${encodeIdentifier(column.name)} ${storageType(column.type)}`,
-  );
+  const definitions = columns.map((column) => `${encodeIdentifier(column.name)} ${storageType(column.type)}`);
   const create = `CREATE TABLE ${name} (${definitions.join(', ')})`;
   return rows === undefined ? [create] : [create, `INSERT INTO ${name} ${rows}`];
 }

@@ -23,8 +23,16 @@ export function callScalarFunction(
   return undefined;
 }
 
-export function callSystem(execution: Execution, name: string, known: SystemFunction, args: readonly Argument[]): TypedValue {
-  return { value: known.call(execution, evaluate(execution, name, known.parameters, args)), type: typeOf(known.returns) };
+export function callSystem(
+  execution: Execution,
+  name: string,
+  known: SystemFunction,
+  args: readonly Argument[],
+): TypedValue {
+  return {
+    value: known.call(execution, evaluate(execution, name, known.parameters, args)),
+    type: typeOf(known.returns),
+  };
 }
 
 export function callTableFunction(
@@ -73,16 +81,28 @@ function asRows({ columns, rows }: Outcome): translate.Rows {
   return { kind: 'rows', columns, rows };
 }
 
-function evaluate(execution: Execution, name: string, parameters: readonly string[], args: readonly Argument[]): Arguments {
+function evaluate(
+  execution: Execution,
+  name: string,
+  parameters: readonly string[],
+  args: readonly Argument[],
+): Arguments {
   const names = parameters.map((parameter) => parameter.replace('?', ''));
   if (args.length > names.length) {
     const counts = `expected ${names.length}, got ${args.length}`;
     throw compilationError('000939', '22023', `too many arguments for function [${name}] ${counts}`);
   }
   const stray = args.find((argument) => argument.name !== undefined && !names.includes(argument.name));
-  if (stray) throw compilationError('000937', '22023', `invalid argument for function [${name}] unexpected argument [${stray.name}]`);
+  if (stray)
+    throw compilationError(
+      '000937',
+      '22023',
+      `invalid argument for function [${name}] unexpected argument [${stray.name}]`,
+    );
   return names.map((parameter, index) => {
-    const argument = args.find((each, position) => (each.name === undefined ? position === index : each.name === parameter));
+    const argument = args.find((each, position) =>
+      each.name === undefined ? position === index : each.name === parameter,
+    );
     if (argument) return execution.evaluate(argument.value).value;
     if (parameters[index] !== parameter) return undefined;
     throw compilationError('000938', '22023', `not enough arguments for function [${name}], missing ${parameter}`);

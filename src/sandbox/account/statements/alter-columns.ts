@@ -18,8 +18,11 @@ const LITERALS = ['null', 'boolean', 'number', 'string', 'negate', 'cast'];
 export function parseColumnAction(cursor: Cursor): AlterAction | undefined {
   const verb = cursor.acceptOneOf('ADD', 'DROP', 'RENAME', 'ALTER', 'MODIFY');
   if (!verb) return undefined;
-  if (['CONSTRAINT', 'PRIMARY', 'FOREIGN', 'UNIQUE', 'ROW', 'SEARCH', 'CLUSTERING'].includes(cursor.keyword())) return undefined;
-  const parseChange = { ADD: parseAdd, DROP: parseDrop, RENAME: parseRename, ALTER: parseModify, MODIFY: parseModify }[verb];
+  if (['CONSTRAINT', 'PRIMARY', 'FOREIGN', 'UNIQUE', 'ROW', 'SEARCH', 'CLUSTERING'].includes(cursor.keyword()))
+    return undefined;
+  const parseChange = { ADD: parseAdd, DROP: parseDrop, RENAME: parseRename, ALTER: parseModify, MODIFY: parseModify }[
+    verb
+  ];
   const parseChanges = (): Change[] =>
     cursor.list(() => {
       cursor.accept('COLUMN');
@@ -27,7 +30,11 @@ export function parseColumnAction(cursor: Cursor): AlterAction | undefined {
     });
   const changes = cursor.at('(') ? cursor.parenthesized(parseChanges) : parseChanges();
   return (execution, relation) => {
-    apply(execution, relation, changes.reduce((columns, change) => change(columns, execution), relation.columns));
+    apply(
+      execution,
+      relation,
+      changes.reduce((columns, change) => change(columns, execution), relation.columns),
+    );
   };
 }
 
@@ -125,7 +132,11 @@ function apply(execution: Execution, table: Relation, columns: readonly Column[]
     const value = old ? encodeIdentifier(old.name) : firstValue(execution, column);
     const tightened = !column.nullable && old?.nullable !== false;
     if (tightened && engine.run(`SELECT 1 FROM ${storage.source(table)} WHERE ${value} IS NULL LIMIT 1`).length > 0) {
-      throw new SnowflakeError('100072', '22000', `Column '${column.name}' cannot be NOT NULL, since it would hold NULL values.`);
+      throw new SnowflakeError(
+        '100072',
+        '22000',
+        `Column '${column.name}' cannot be NOT NULL, since it would hold NULL values.`,
+      );
     }
     return value;
   });

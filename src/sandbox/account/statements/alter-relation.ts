@@ -44,9 +44,13 @@ function parseCommonAction(cursor: Cursor): AlterAction | undefined {
 function parseTableAction(cursor: Cursor): AlterAction | undefined {
   if (cursor.accept('SWAP', 'WITH')) {
     const reference = { domain: 'TABLE', ifExists: false, name: parseObjectName(cursor) };
-    return (execution, relation) => execution.account.catalog.swap(relation, findReferenced(execution, reference) ?? relation);
+    return (execution, relation) =>
+      execution.account.catalog.swap(relation, findReferenced(execution, reference) ?? relation);
   }
-  return firstOf(cursor, [() => (cursor.accept('ADD') && acceptKey(cursor) ? unmodelled : undefined), parseColumnAction]);
+  return firstOf(cursor, [
+    () => (cursor.accept('ADD') && acceptKey(cursor) ? unmodelled : undefined),
+    parseColumnAction,
+  ]);
 }
 
 function setComment(comment: string | undefined): AlterAction {

@@ -15,7 +15,8 @@ export interface ColumnDefinition extends Omit<ColumnSpec, 'type'> {
   readonly keyed?: boolean;
 }
 
-const NOT_COLUMN_NAMES = 'CONSTRAINT CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP'.split(' ');
+const NOT_COLUMN_NAMES =
+  'CONSTRAINT CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP'.split(' ');
 
 export function parseColumnDefinition(cursor: Cursor): ColumnDefinition {
   if (NOT_COLUMN_NAMES.includes(cursor.keyword())) throw cursor.unexpected();
@@ -31,7 +32,8 @@ export function acceptKey(cursor: Cursor): boolean {
   if (named) cursor.identifier();
   if (cursor.at('CHECK')) throw unsupported('CHECK constraints');
   const start = cursor.position;
-  if (cursor.accept('PRIMARY', 'KEY') || cursor.accept('UNIQUE') || cursor.accept('FOREIGN', 'KEY')) skipColumns(cursor);
+  if (cursor.accept('PRIMARY', 'KEY') || cursor.accept('UNIQUE') || cursor.accept('FOREIGN', 'KEY'))
+    skipColumns(cursor);
   if (cursor.accept('REFERENCES')) {
     cursor.qualifiedName();
     skipColumns(cursor);

@@ -60,7 +60,9 @@ function parseShape(cursor: Cursor, readOptions: () => void): (execution: Execut
     readOptions();
     return (execution) => copyOf(execution, source, copy === 'CLONE');
   }
-  const items = cursor.at('(') ? cursor.parenthesized(() => cursor.list(() => (acceptKey(cursor) ? [] : [parseColumnDefinition(cursor)]))) : [];
+  const items = cursor.at('(')
+    ? cursor.parenthesized(() => cursor.list(() => (acceptKey(cursor) ? [] : [parseColumnDefinition(cursor)])))
+    : [];
   const columns = items.flat();
   readOptions();
   if (cursor.accept('AS')) {
@@ -96,7 +98,10 @@ function resultOf(execution: Execution, query: Query, declared: readonly ColumnD
 export function requireNames({ body }: Query): void {
   const first = body.kind === 'set' ? body.first : body;
   const named = ['column', 'star', 'identifier', 'position'];
-  if (first.kind === 'select' && first.items.some((item) => item.alias === undefined && !named.includes(item.value.kind))) {
+  if (
+    first.kind === 'select' &&
+    first.items.some((item) => item.alias === undefined && !named.includes(item.value.kind))
+  ) {
     throw compilationError('002022', '42601', 'Missing column specification');
   }
 }

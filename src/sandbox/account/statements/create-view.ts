@@ -29,7 +29,11 @@ export function parseCreateView(cursor: Cursor, registry: Registry): CoreStateme
       if (declared.length > 0 && declared.length !== result.columns.length) {
         throw compilationError('002026', '42601', 'Invalid column definition list');
       }
-      const columns = result.columns.map((column, index) => ({ name: column.name, type: concrete(column.type), ...declared[index] }));
+      const columns = result.columns.map((column, index) => ({
+        name: column.name,
+        type: concrete(column.type),
+        ...declared[index],
+      }));
       const view = execution.account.catalog.createView({ ...spec, name, columns, replace: header.replace });
       for (const action of options.actions) action(execution, view);
       return `View ${name.name} successfully created.`;

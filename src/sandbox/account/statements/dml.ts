@@ -13,7 +13,11 @@ import type { CoreStatement } from './statement.js';
 
 type Counts = Record<'insert' | 'update' | 'delete', number>;
 
-const HEADINGS = { insert: 'number of rows inserted', update: 'number of rows updated', delete: 'number of rows deleted' };
+const HEADINGS = {
+  insert: 'number of rows inserted',
+  update: 'number of rows updated',
+  delete: 'number of rows deleted',
+};
 
 export function parseDmlStatement(cursor: Cursor): CoreStatement | undefined {
   if (!atDml(cursor)) return undefined;
@@ -41,7 +45,11 @@ function beginWriting(execution: Execution, target: ObjectName, verb: string): T
   const table = execution.find(name);
   if (!table) throw missing(execution, 'Table', name, parts);
   if (table.kind !== 'table' || (table.domain !== 'TABLE' && !execution.site.internal)) {
-    throw compilationError('002211', '42601', `${verb} statement's target must be a table, not ${table.domain} '${formatName(name)}'`);
+    throw compilationError(
+      '002211',
+      '42601',
+      `${verb} statement's target must be a table, not ${table.domain} '${formatName(name)}'`,
+    );
   }
   if (!execution.site.internal) {
     execution.site.frame.beforeDml();

@@ -33,11 +33,15 @@ export function parseRelationReference(cursor: Cursor, domain: string): Relation
 }
 
 /** Undefined only under IF EXISTS. */
-export function findReferenced(execution: Execution, { domain, ifExists, name }: RelationReference): Relation | undefined {
+export function findReferenced(
+  execution: Execution,
+  { domain, ifExists, name }: RelationReference,
+): Relation | undefined {
   const fullName = execution.resolve(name);
   execution.account.catalog.requireSchema(fullName);
   const relation = execution.find(fullName);
   if (!relation && !ifExists) throw doesNotExist(domain === 'VIEW' ? 'View' : 'Table', formatName(fullName));
-  if (relation && relation.domain !== domain) throw wrongKind(relation.domain.replace(' ', '_'), domain.replace(' ', '_'));
+  if (relation && relation.domain !== domain)
+    throw wrongKind(relation.domain.replace(' ', '_'), domain.replace(' ', '_'));
   return relation;
 }

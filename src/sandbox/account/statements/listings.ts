@@ -47,14 +47,25 @@ export function parseDescribe(cursor: Cursor): CoreStatement | undefined {
 }
 
 function common({ created, name, comment }: Relation): Rows['rows'][number] {
-  return { created_on: created, name: name.name, database_name: name.database, schema_name: name.schema, comment: comment ?? '' };
+  return {
+    created_on: created,
+    name: name.name,
+    database_name: name.database,
+    schema_name: name.schema,
+    comment: comment ?? '',
+  };
 }
 
 function listTables({ account, session }: Context): Rows {
   const tables = account.catalog.relations(session.id).filter((relation) => relation.kind === 'table');
   const counts = account.rowCounts(tables);
   return {
-    columns: { ...CREATED, ...textColumns('name database_name schema_name kind comment'), rows: 'NUMBER', is_dynamic: 'VARCHAR' },
+    columns: {
+      ...CREATED,
+      ...textColumns('name database_name schema_name kind comment'),
+      rows: 'NUMBER',
+      is_dynamic: 'VARCHAR',
+    },
     rows: tables.map((table, index) => ({
       ...common(table),
       kind: table.session !== undefined ? 'TEMPORARY' : table.transient ? 'TRANSIENT' : 'TABLE',
@@ -76,7 +87,12 @@ function listSchemas({ account }: Context): Rows {
   const schemas = [...account.catalog.databases.values()].flatMap((database) => [...database.schemas.values()]);
   return {
     columns: { ...CREATED, ...textColumns('name database_name comment') },
-    rows: schemas.map(({ created, name, database, comment = '' }) => ({ created_on: created, name, database_name: database, comment })),
+    rows: schemas.map(({ created, name, database, comment = '' }) => ({
+      created_on: created,
+      name,
+      database_name: database,
+      comment,
+    })),
   };
 }
 
@@ -100,7 +116,10 @@ function listProcedures({ account }: Context): Rows {
 }
 
 function listWarehouses({ session }: Context): Rows {
-  return { columns: textColumns('name state'), rows: session.warehouse === undefined ? [] : [{ name: session.warehouse, state: 'STARTED' }] };
+  return {
+    columns: textColumns('name state'),
+    rows: session.warehouse === undefined ? [] : [{ name: session.warehouse, state: 'STARTED' }],
+  };
 }
 
 function parseShowParameters(cursor: Cursor): CoreStatement | undefined {
@@ -112,7 +131,12 @@ function parseShowParameters(cursor: Cursor): CoreStatement | undefined {
     run(execution) {
       const rows = defaults.map(([key, standard]) => {
         const value = execution.session.parameters.get(key) ?? standard;
-        return { key, value: `${value as string}`, default: `${standard as string}`, level: value === standard ? '' : 'SESSION' };
+        return {
+          key,
+          value: `${value as string}`,
+          default: `${standard as string}`,
+          level: value === standard ? '' : 'SESSION',
+        };
       });
       return toOutcome(execution, { columns: textColumns('key value default level'), rows });
     },

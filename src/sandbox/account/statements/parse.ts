@@ -18,7 +18,9 @@ import { firstOf, unknownClause, type CoreStatement } from './statement.js';
 import { readToken } from '../../syntax/lexer.js';
 
 const KNOWN_VERBS = new Set(
-  'ALTER CREATE DROP UNDROP SHOW DESC DESCRIBE EXECUTE EXPLAIN COPY COMMENT PUT GET LIST REMOVE GRANT REVOKE USE'.split(' '),
+  'ALTER CREATE DROP UNDROP SHOW DESC DESCRIBE EXECUTE EXPLAIN COPY COMMENT PUT GET LIST REMOVE GRANT REVOKE USE'.split(
+    ' ',
+  ),
 );
 const DATA_VERBS = new Set(['SELECT', 'WITH', '(', 'INSERT', 'UPDATE', 'DELETE', 'MERGE']);
 
@@ -61,7 +63,11 @@ function parseWith(sql: string, parsers: readonly ((cursor: Cursor) => CoreState
     throw unknownClause(cursor, verb);
   }
   if (cursor.at(';')) {
-    throw new SnowflakeError('000008', '0A000', 'Actual statement count 2 did not match the desired statement count 1.');
+    throw new SnowflakeError(
+      '000008',
+      '0A000',
+      'Actual statement count 2 did not match the desired statement count 1.',
+    );
   }
   cursor.expectEnd();
   return statement;
@@ -71,5 +77,7 @@ function withoutTerminator(sql: string): Cursor {
   const cursor = new Cursor(sql);
   let count = 0;
   while (cursor.peek(count).kind !== 'end') count++;
-  return count > 0 && cursor.keyword(count - 1) === ';' ? new Cursor(sql.slice(0, cursor.peek(count - 1).start)) : cursor;
+  return count > 0 && cursor.keyword(count - 1) === ';'
+    ? new Cursor(sql.slice(0, cursor.peek(count - 1).start))
+    : cursor;
 }

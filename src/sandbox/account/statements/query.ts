@@ -18,10 +18,18 @@ export function assignInto({ site }: Execution, variables: readonly string[], ou
   const { columns, rows } = outcome;
   if (!scope) throw compilationError('001003', '42000', 'INTO clause is not allowed in this context');
   if (variables.length > columns.length) {
-    throw compilationError('092223', '42601', `INTO names ${variables.length} variables, but the statement gives ${columns.length}.`);
+    throw compilationError(
+      '092223',
+      '42601',
+      `INTO names ${variables.length} variables, but the statement gives ${columns.length}.`,
+    );
   }
   if (rows.length > 1) {
-    throw new SnowflakeError('092219', 'P0000', `A SELECT INTO statement expects exactly 1 returned row, but got ${rows.length}.`);
+    throw new SnowflakeError(
+      '092219',
+      'P0000',
+      `A SELECT INTO statement expects exactly 1 returned row, but got ${rows.length}.`,
+    );
   }
   columns.forEach(({ type }, index) => {
     const variable = variables[index];

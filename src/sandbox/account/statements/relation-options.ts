@@ -12,12 +12,18 @@ export interface RelationOptions {
 }
 
 /** Reads the options of CREATE TABLE or CREATE VIEW, up to a column list, AS, LIKE, CLONE or the end. */
-export function parseRelationOptions(cursor: Cursor, registry: Registry, options: RelationOptions, within: string): void {
+export function parseRelationOptions(
+  cursor: Cursor,
+  registry: Registry,
+  options: RelationOptions,
+  within: string,
+): void {
   while (!cursor.atEnd() && !['(', 'AS', 'LIKE', 'CLONE', ';'].includes(cursor.keyword())) {
     const action = firstOf(cursor, registry.createClauses);
     if (action) options.actions.push(action);
     else if (cursor.accept('COMMENT', '=')) options.comment = cursor.string();
-    else if (!cursor.accept('COPY', 'GRANTS') && !acceptStorageOption(cursor)) throw unknownClause(cursor, `${within} ...`);
+    else if (!cursor.accept('COPY', 'GRANTS') && !acceptStorageOption(cursor))
+      throw unknownClause(cursor, `${within} ...`);
   }
 }
 

@@ -35,9 +35,11 @@ export function parseVariables(cursor: Cursor): CoreStatement | undefined {
   const verb = cursor.acceptOneOf('SET', 'UNSET');
   if (!verb) return undefined;
   const several = cursor.at('(');
-  const items = <T>(item: (cursor: Cursor) => T): T[] => (several ? cursor.parenthesized(() => cursor.list(item)) : [item(cursor)]);
+  const items = <T>(item: (cursor: Cursor) => T): T[] =>
+    several ? cursor.parenthesized(() => cursor.list(item)) : [item(cursor)];
   const names = items(() => cursor.identifier());
-  if (verb === 'UNSET') return callerOnly(verb, ({ session }) => names.forEach((name) => session.variables.delete(name)));
+  if (verb === 'UNSET')
+    return callerOnly(verb, ({ session }) => names.forEach((name) => session.variables.delete(name)));
   cursor.expect('=');
   const expressions = items(parseExpression);
   if (expressions.length !== names.length) throw unsupported('SET of several variables from one value');
@@ -75,7 +77,8 @@ function parseSetting(cursor: Cursor, name: string, standard: Value): Value {
   if (value === undefined || (name === 'TIMEZONE' && !isTimeZone(text))) {
     throw compilationError('001008', '22023', `invalid value [${text}] for parameter '${name}'`);
   }
-  if (name in FIXED_PARAMETERS && text.toUpperCase() !== `${standard as string}`.toUpperCase()) throw unsupported(`${name} = ${text}`);
+  if (name in FIXED_PARAMETERS && text.toUpperCase() !== `${standard as string}`.toUpperCase())
+    throw unsupported(`${name} = ${text}`);
   return value;
 }
 

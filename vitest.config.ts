@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/external/**'],
+    globalSetup: ['test/support/global-setup.js'],
     // Only a guard against hangs: speed is measured in bench/.
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -1,0 +1,82 @@
+// Makes dist/ from src/. Each step is skipped while its inputs are unchanged.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const stampsFile = join(root, 'dist/.stamps.json');
+
+function filesUnder(folder, suffix) {
+  return readdirSync(join(root, folder), { recursive: true })
+    .filter((path) => path.endsWith(suffix))
+    .map((path) => `${folder}/${path.replaceAll(sep, '/')}`)
+    .sort();
+}
+
+/** Runs `step` unless it has already run on these inputs. Returns the problems that it found, then or now. */
+async function whenChanged(name, inputs, step) {
+  const stamps = existsSync(stampsFile) ? JSON.parse(readFileSync(stampsFile, 'utf8')) : {};
+  const tools = ['package-lock.json', 'scripts/compile.js'].map((path) => readFileSync(join(root, path), 'utf8'));
+  const hash = createHash('sha1').update(JSON.stringify([tools, inputs])).digest('hex');
+  if (stamps[name]?.hash === hash) return stamps[name].problems;
+  const problems = await step();
+  writeFileSync(stampsFile, JSON.stringify({ ...stamps, [name]: { hash, problems } }));
+  return problems;
+}
+
+function tsc(...args) {
+  const program = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], { cwd: root, encoding: 'utf8' });
+  return status === 0 ? [] : [(stdout + stderr).trim()];
+}
+
+async function transpile(paths) {
+  for (const stale of filesUnder('dist', '.js')) rmSync(join(root, stale));
+  const options = { absWorkingDir: root, outbase: 'src', outdir: 'dist', target: 'node20', logLevel: 'silent' };
+  try {
+    await build({ ...options, entryPoints: paths });
+  } catch (error) {
+    return [error.message];
+  }
+  chmodSync(join(root, 'dist/cli/main.js'), 0o755);
+  return [];
+}
+
+async function emit(sources) {
+  const { emitProcedures } = await import('../dist/emit/procedures.js');
+  const { procedures, problems } = await emitProcedures(new Map(sources));
+  writeFileSync(join(root, 'dist/procedures.json'), JSON.stringify(procedures));
+  return problems;
+}
+
+function declare() {
+  for (const stale of filesUnder('dist', '.d.ts')) rmSync(join(root, stale));
+  return tsc('-p', 'tsconfig.types.json');
+}
+
+/** Writes the JavaScript, the procedure bodies and the DSL's declarations, whether or not the types check. */
+export async function compile() {
+  mkdirSync(join(root, 'dist'), { recursive: true });
+  const sources = filesUnder('src', '.ts')
+    .filter((path) => !path.endsWith('.d.ts'))
+    .map((path) => [path, readFileSync(join(root, path), 'utf8')]);
+  const within = (...starts) => sources.filter(([path]) => starts.some((start) => path.startsWith(`src/${start}`)));
+  const runtime = within('runtime/', 'contract/', 'sql/names', 'sql/literals');
+
+  const broken = await whenChanged('javascript', sources, () => transpile(sources.map(([path]) => path)));
+  if (broken.length > 0) return broken;
+  return [
+    ...(await whenChanged('procedures', [runtime, within('emit/')], () => emit(runtime))),
+    ...(await whenChanged('declarations', within('index', 'dsl/', 'checks/', 'sql/', 'contract/'), declare)),
+  ];
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const problems = [...(await compile()), ...(process.argv.includes('--no-check') ? [] : tsc('-p', 'tsconfig.json'))];
+  for (const problem of problems) console.error(problem);
+  process.exitCode = problems.length > 0 ? 1 : 0;
+}

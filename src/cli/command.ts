@@ -1,0 +1,38 @@
+import type { ArgumentsCamelCase, Argv } from 'yargs';
+
+/** 0: fine. 1: a rule, step, test or comparison failed. 2: bad input or usage. */
+export type ExitCode = 0 | 1 | 2;
+
+export interface CommonOptions {
+  /** The project's folder, as an absolute path. */
+  readonly project: string;
+}
+
+interface CommandDefinition<Options> {
+  /** The name and positional arguments, as yargs reads them: `rehearse [script]`. */
+  readonly usage: string;
+  readonly describe: string;
+  readonly options: (parser: Argv<CommonOptions>) => Argv<Options>;
+  readonly run: (args: ArgumentsCamelCase<Options>) => ExitCode | Promise<ExitCode>;
+}
+
+/** Adds a command to the parser. */
+export type Command = (parser: Argv<CommonOptions>) => void;
+
+export function defineCommand<Options>({ usage, describe, options, run }: CommandDefinition<Options>): Command {
+  return (parser) => {
+    parser.command(usage, describe, options, async (args) => {
+      process.exitCode = await run(args);
+    });
+  };
+}
+
+/** Bad input or usage: its message goes to standard error, and the exit code is 2. */
+export class UsageError extends Error {}
+
+export const formatOption = {
+  describe: 'With json, standard output holds only the JSON',
+  choices: ['text', 'json'],
+  default: 'text',
+  requiresArg: true,
+} as const;

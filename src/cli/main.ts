@@ -1,0 +1,60 @@
+#!/usr/bin/env node
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import yargs from 'yargs';
+import { packagePath } from '../load/assets.js';
+import { type Command, UsageError } from './command.js';
+import { printError } from './print.js';
+
+/** Each is a file beside this one that exports `command`. */
+const COMMANDS = ['init', 'build', 'try', 'rehearse', 'test', 'diff', 'import', 'suggest', 'report'].filter((name) =>
+  existsSync(packagePath(`dist/cli/${name}.js`)),
+);
+
+async function loadCommand(name: string): Promise<Command> {
+  return ((await import(`./${name}.js`)) as { command: Command }).command;
+}
+
+async function main(args: string[]): Promise<void> {
+  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
+  const parser = yargs(args)
+    .scriptName('snowsteward')
+    .usage('Typed data-quality rules in, reviewable Snowflake SQL out.\n\n$0 <command> [options]')
+    .option('project', {
+      describe: 'The folder that holds snowsteward.config.ts',
+      type: 'string',
+      default: '.',
+      requiresArg: true,
+      coerce: (folder: string) => resolve(folder),
+    })
+    .demandCommand(1, 'Name a command.')
+    .recommendCommands()
+    .strict()
+    .locale('en')
+    .version(version)
+    .exitProcess(false)
+    .fail((message: string | null, error: Error) => {
+      throw message === null ? error : new UsageError(`${message}\nRun "snowsteward --help" for usage.`);
+    });
+  // A command that is named loads alone, so that it does not wait for the others' libraries.
+  const named = COMMANDS.filter((name) => name === args[0]);
+  for (const add of await Promise.all((named.length > 0 ? named : COMMANDS).map(loadCommand))) add(parser);
+  await parser.parseAsync();
+}
+
+function explain(error: unknown): string {
+  if (error instanceof UsageError || (error instanceof Error && 'syscall' in error)) return error.message;
+  return `Snowsteward failed unexpectedly. Please report this:\n${error instanceof Error ? error.stack : String(error)}`;
+}
+
+// A reader such as `head` may close the pipe early. The exit code still says how the command went.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  printError(explain(error));
+  process.exitCode = 2;
+}

@@ -1,0 +1,49 @@
+import { format } from 'prettier';
+import { ts } from 'ts-morph';
+
+const { factory, SyntaxKind } = ts;
+
+function isBinary(node: ts.Node, operator: ts.SyntaxKind): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === operator;
+}
+
+/** TypeScript lowers `??` and `?.` to a test for null and one for `void 0`. One loose test says the same. */
+function looseNullTest(node: ts.Node): ts.BinaryExpression | undefined {
+  const present = isBinary(node, SyntaxKind.AmpersandAmpersandToken);
+  if (!ts.isBinaryExpression(node) || node.pos >= 0) return undefined;
+  if (!present && node.operatorToken.kind !== SyntaxKind.BarBarToken) return undefined;
+  const { left, right } = node;
+  if (!ts.isBinaryExpression(left) || left.right.kind !== SyntaxKind.NullKeyword) return undefined;
+  if (!ts.isBinaryExpression(right) || !ts.isVoidExpression(right.right)) return undefined;
+  const operator = present ? SyntaxKind.ExclamationEqualsToken : SyntaxKind.EqualsEqualsToken;
+  return factory.createBinaryExpression(left.left, operator, factory.createNull());
+}
+
+function conjuncts(node: ts.Expression): ts.Expression[] {
+  return isBinary(node, SyntaxKind.AmpersandAmpersandToken) ? [...conjuncts(node.left), node.right] : [node];
+}
+
+/** `snow sql` turns `&&` into `&`. The rewrite is exact for booleans, and ESLint allows no other operands. */
+const withoutAmpersands: ts.TransformerFactory<ts.SourceFile> = (context) => {
+  const visit = (node: ts.Node): ts.Node => {
+    const loose = looseNullTest(node);
+    if (loose) return visit(loose);
+    if (ts.isVoidExpression(node) && node.pos < 0) return factory.createIdentifier('undefined');
+    if (!isBinary(node, SyntaxKind.AmpersandAmpersandToken)) return ts.visitEachChild(node, visit, context);
+    return conjuncts(node)
+      .map((operand) => ts.visitNode(operand, visit, ts.isExpression))
+      .reduceRight((rest, test) =>
+        factory.createConditionalExpression(test, undefined, rest, undefined, factory.createFalse()),
+      );
+  };
+  return (file) => ts.visitEachChild(file, visit, context);
+};
+
+/** One runtime module as laid-out ES2017, with its comments and without its types. */
+export async function toJavaScript(source: string): Promise<string> {
+  const { outputText } = ts.transpileModule(source, {
+    compilerOptions: { target: ts.ScriptTarget.ES2017, module: ts.ModuleKind.ESNext, newLine: ts.NewLineKind.LineFeed },
+    transformers: { after: [withoutAmpersands] },
+  });
+  return format(outputText, { parser: 'acorn', singleQuote: true, printWidth: 120 });
+}

@@ -21,7 +21,9 @@ function filesUnder(folder, suffix) {
 async function whenChanged(name, inputs, step) {
   const stamps = existsSync(stampsFile) ? JSON.parse(readFileSync(stampsFile, 'utf8')) : {};
   const tools = ['package-lock.json', 'scripts/compile.js'].map((path) => readFileSync(join(root, path), 'utf8'));
-  const hash = createHash('sha1').update(JSON.stringify([tools, inputs])).digest('hex');
+  const hash = createHash('sha1')
+    .update(JSON.stringify([tools, inputs]))
+    .digest('hex');
   if (stamps[name]?.hash === hash) return stamps[name].problems;
   const problems = await step();
   writeFileSync(stampsFile, JSON.stringify({ ...stamps, [name]: { hash, problems } }));
@@ -70,7 +72,7 @@ export async function compile() {
   const broken = await whenChanged('javascript', sources, () => transpile(sources.map(([path]) => path)));
   if (broken.length > 0) return broken;
   return [
-    ...(await whenChanged('procedures', [runtime, within('emit/')], () => emit(runtime))),
+    ...(await whenChanged('procedures', [runtime, within('emit/', 'render/lint')], () => emit(runtime))),
     ...(await whenChanged('declarations', within('index', 'dsl/', 'checks/', 'sql/', 'contract/'), declare)),
   ];
 }

@@ -1,5 +1,6 @@
 import { Project, type ts } from 'ts-morph';
-import { BANNED, escapeBody } from './escape-body.js';
+import { lintBody } from '../render/lint.js';
+import { escapeBody } from './escape-body.js';
 import { type Declaration, declaredNames, reach, readDeclaration } from './reach.js';
 import { toJavaScript } from './to-javascript.js';
 
@@ -34,12 +35,12 @@ function clashes(declarations: readonly Declaration[]): string[] {
 }
 
 function bodyProblems(body: string, declarations: readonly Declaration[]): string[] {
-  const banned = body.split('\n').filter((line) => BANNED.test(line));
+  const lines = body.split('\n');
   const large = `the body is ${body.length} bytes, over the limit of ${MAX_BODY_BYTES}. Split the procedure.`;
   return [
     ...declarations.flatMap((declaration) => declaration.problems),
     ...clashes(declarations),
-    ...banned.map((line) => `a deployer would rewrite ${BANNED.exec(line)?.[0]} in "${line.trim()}". Reword it.`),
+    ...lintBody(body).map(({ line, message }) => `${message}. Reword: ${lines[line - 1]?.trim()}`),
     ...(body.length > MAX_BODY_BYTES ? [large] : []),
   ];
 }

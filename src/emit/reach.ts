@@ -73,7 +73,8 @@ function moduleOrder(entry: ts.SourceFile, checker: ts.TypeChecker): ts.SourceFi
     if (seen.has(file)) return [];
     seen.add(file);
     const imports = file.statements.flatMap((statement) => {
-      const from = (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) && statement.moduleSpecifier;
+      const from =
+        (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) && statement.moduleSpecifier;
       const module = from ? checker.getSymbolAtLocation(from)?.valueDeclaration : undefined;
       return module && ts.isSourceFile(module) ? visit(module) : [];
     });

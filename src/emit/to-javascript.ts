@@ -3,14 +3,14 @@ import { ts } from 'ts-morph';
 
 const { factory, SyntaxKind } = ts;
 
-function isBinary(node: ts.Node, operator: ts.SyntaxKind): node is ts.BinaryExpression {
-  return ts.isBinaryExpression(node) && node.operatorToken.kind === operator;
+function isAnd(node: ts.Node): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === SyntaxKind.AmpersandAmpersandToken;
 }
 
 /** TypeScript lowers `??` and `?.` to a test for null and one for `void 0`. One loose test says the same. */
 function looseNullTest(node: ts.Node): ts.BinaryExpression | undefined {
-  const present = isBinary(node, SyntaxKind.AmpersandAmpersandToken);
   if (!ts.isBinaryExpression(node) || node.pos >= 0) return undefined;
+  const present = node.operatorToken.kind === SyntaxKind.AmpersandAmpersandToken;
   if (!present && node.operatorToken.kind !== SyntaxKind.BarBarToken) return undefined;
   const { left, right } = node;
   if (!ts.isBinaryExpression(left) || left.right.kind !== SyntaxKind.NullKeyword) return undefined;
@@ -20,7 +20,7 @@ function looseNullTest(node: ts.Node): ts.BinaryExpression | undefined {
 }
 
 function conjuncts(node: ts.Expression): ts.Expression[] {
-  return isBinary(node, SyntaxKind.AmpersandAmpersandToken) ? [...conjuncts(node.left), node.right] : [node];
+  return isAnd(node) ? [...conjuncts(node.left), node.right] : [node];
 }
 
 /** `snow sql` turns `&&` into `&`. The rewrite is exact for booleans, and ESLint allows no other operands. */
@@ -29,7 +29,7 @@ const withoutAmpersands: ts.TransformerFactory<ts.SourceFile> = (context) => {
     const loose = looseNullTest(node);
     if (loose) return visit(loose);
     if (ts.isVoidExpression(node) && node.pos < 0) return factory.createIdentifier('undefined');
-    if (!isBinary(node, SyntaxKind.AmpersandAmpersandToken)) return ts.visitEachChild(node, visit, context);
+    if (!isAnd(node)) return ts.visitEachChild(node, visit, context);
     return conjuncts(node)
       .map((operand) => ts.visitNode(operand, visit, ts.isExpression))
       .reduceRight((rest, test) =>

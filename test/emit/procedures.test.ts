@@ -91,7 +91,7 @@ describe('refuses', () => {
       /g must be imported from a source file/,
     ],
     ['a package', "import { z } from 'zod'; export function main() { return z; }", {}, /z must be imported/],
-    ['a bitwise and', 'export function main(a) { return a & 1; }', {}, /would rewrite & in "return a & 1;"/],
+    ['a bitwise and', 'export function main(a) { return a & 1; }', {}, /"&" is a variable.*Reword: return a & 1;/],
     ['a large body', `export function main() { return '${'x'.repeat(100_000)}'; }`, {}, /over the limit of 100000/],
   ])('%s', async (_, entry, others, message) => {
     const { procedures, problems } = await emit(entry, others);

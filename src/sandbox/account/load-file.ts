@@ -1,7 +1,10 @@
+import { statSync } from 'node:fs';
 import type { DataFile } from '../api.js';
 import { encodeIdentifier, fromEngineType, importColumn, quote } from '../translate/index.js';
 import type { Execution } from './execution.js';
 import { typeOf } from './parsed.js';
+
+const LARGE_FILE_BYTES = 1_000_000;
 
 interface FileColumn {
   readonly header: string;
@@ -9,7 +12,8 @@ interface FileColumn {
 }
 
 export function loadFile(execution: Execution, parts: readonly string[], file: DataFile): void {
-  const { catalog } = execution.account;
+  const { catalog, engine } = execution.account;
+  if (statSync(file.path).size > LARGE_FILE_BYTES) engine.scaleUp();
   const name = execution.qualify(parts);
   const nameOf = (header: string): string => own(file.rename, header) ?? header;
   const found = file.format === 'csv' ? describeCsv(execution, file.path) : describeParquet(execution, file.path);

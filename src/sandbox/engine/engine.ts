@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ask, EngineError, type TextRows } from './bridge.js';
 
@@ -8,6 +8,8 @@ export interface Engine {
   run(sql: string): TextRows;
   /** Runs all of the statements or none, and gives the rows of each. */
   runAll(statements: readonly string[]): TextRows[];
+  /** Lets later statements use every core. */
+  scaleUp(): void;
   close(): void;
 }
 
@@ -18,6 +20,8 @@ export function openEngine(toError: (message: string) => Error): Engine {
   const settings = {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
+    // Handing a small query to other threads costs more than running it.
+    threads: '1',
     // DuckDB would otherwise spill into the working directory.
     temp_directory: join(tmpdir(), `snowsteward-${randomUUID()}`),
   };
@@ -36,6 +40,7 @@ export function openEngine(toError: (message: string) => Error): Engine {
   return {
     runAll,
     run: (sql) => runAll([sql])[0] ?? [],
+    scaleUp: () => void runAll([`SET threads = ${availableParallelism()}`]),
     close() {
       if (!closed) ask({ action: 'close', id });
       closed = true;

@@ -32,7 +32,7 @@ export interface StoredTable {
   readonly columns: readonly TableColumn[];
 }
 
-/** A DuckDB SELECT whose columns are, by position, the given ones in their storage types. */
+/** A DuckDB SELECT whose columns are, by position, the given ones. A NUMBER may be any exact DuckDB type. */
 export interface TranslatedQuery {
   readonly kind: 'query';
   readonly sql: string;

@@ -1,0 +1,67 @@
+import { unsupported } from '../../syntax/errors.js';
+import { isSemiStructured, type SqlType } from '../../syntax/types.js';
+import { sharing, type Typed, typed } from '../typed.js';
+import { cast } from './cast.js';
+import { commonTypeOf } from './coerce.js';
+import { contentOf, isJsonNumber } from './variant.js';
+import { instantOf } from './zones.js';
+
+/** Equality needs less than order does, and keeps more values in their plain form. */
+export type KeyUse = 'equality' | 'order';
+
+const FOLDS: Readonly<Record<string, (text: string) => string>> = {
+  ci: (text) => `lower(${text})`,
+  lower: (text) => `lower(${text})`,
+  upper: (text) => `upper(${text})`,
+  ai: (text) => `strip_accents(${text})`,
+  trim: (text) => `trim(${text}, ' ')`,
+  ltrim: (text) => `ltrim(${text}, ' ')`,
+  rtrim: (text) => `rtrim(${text}, ' ')`,
+};
+const WITHOUT_EFFECT = ['', 'utf8', 'bin', 'cs', 'as', 'ps'];
+const ENGLISH = /^en(?:_\w+)?$/;
+
+function collated(text: string, collation: string, use: KeyUse): string {
+  const specifiers = collation.toLowerCase().split('-');
+  const folded = specifiers.reduce((sql, specifier) => {
+    if (WITHOUT_EFFECT.includes(specifier) || ENGLISH.test(specifier)) return sql;
+    if (!Object.hasOwn(FOLDS, specifier)) throw unsupported(`the collation '${collation}'`);
+    return FOLDS[specifier]?.(sql) ?? sql;
+  }, text);
+  return use === 'order' && ENGLISH.test(specifiers[0] ?? '') ? `icu_sort_key(${folded}, 'en')` : folded;
+}
+
+/** Booleans come first, then numbers, strings, objects, arrays and JSON null. */
+function variantOrder({ sql, type }: Typed): Typed {
+  const rank = `CASE json_type(${sql}) WHEN 'BOOLEAN' THEN 0 WHEN 'VARCHAR' THEN 2 WHEN 'OBJECT' THEN 3 WHEN 'ARRAY' THEN 4 WHEN 'NULL' THEN 5 ELSE 1 END`;
+  const number = `CASE WHEN ${isJsonNumber(sql)} THEN CAST(${sql} AS DOUBLE) ELSE 0 END`;
+  const key = `struct_pack(r := ${rank}, n := ${number}, t := coalesce(${contentOf(sql)}, ''))`;
+  return typed(`CASE WHEN ${sql} IS NOT NULL THEN ${key} END`, type);
+}
+
+/** SQL that DuckDB compares as Snowflake compares the value. */
+export function keyOf(value: Typed, use: KeyUse): string {
+  const { type } = value;
+  if (type.kind === 'timestamp_tz') return instantOf(value, 'UTC');
+  if (type.kind === 'text' && type.collation) return collated(value.sql, type.collation, use);
+  return use === 'order' && isSemiStructured(type) ? sharing([value], variantOrder).sql : value.sql;
+}
+
+/** The key of a value that meets others in `type`. */
+export function keyIn(value: Typed, type: SqlType, use: KeyUse, zone: string): string {
+  // DuckDB compares exact numbers of any two types exactly.
+  if (value.type.kind === 'number' && type.kind === 'number') return value.sql;
+  return type.kind === 'timestamp_tz' && value.type.kind === 'timestamp_ltz'
+    ? value.sql
+    : keyOf(cast(value, type, zone), use);
+}
+
+export function comparable(values: readonly Typed[], use: KeyUse, zone: string): string[] {
+  const type = commonTypeOf(values);
+  return values.map((value) => keyIn(value, type, use, zone));
+}
+
+export function compare(left: Typed, operator: string, right: Typed, zone: string): string {
+  const use = ['<', '<=', '>', '>='].includes(operator) ? 'order' : 'equality';
+  return `(${comparable([left, right], use, zone).join(` ${operator} `)})`;
+}

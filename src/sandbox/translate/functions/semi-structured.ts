@@ -1,0 +1,176 @@
+import { SnowflakeError } from '../../syntax/errors.js';
+import * as types from '../../syntax/types.js';
+import type { SqlType } from '../../syntax/types.js';
+import { cast } from '../convert/cast.js';
+import {
+  contentOf,
+  isBlank,
+  isJsonNumber,
+  jsonFromText,
+  jsonText,
+  parseJson,
+  tryParseJson,
+  withoutJsonNull,
+} from '../convert/variant.js';
+import { NULL, numberLiteral, textLiteral } from '../literals.js';
+import { raise } from '../runtime-errors.js';
+import { quote } from '../storage.js';
+import { constantOf, invalidArguments, type Typed, typed } from '../typed.js';
+import { type Build, type Definition, type Family, scalar, simple } from './definition.js';
+
+const { ARRAY, BOOLEAN, OBJECT, TEXT, VARIANT } = types;
+const PATH_STEP = /\[(\d+)\]|\['([^']*)'\]|[.:]?"([^"]*)"|[.:]?([^.:["]+)/gy;
+
+function holds(json: string, kind: string): string {
+  return `(json_type(${json}) = '${kind}')`;
+}
+
+/** A key as a JSON pointer, which unlike a JSON path gives no character a special meaning. */
+function pointer(key: string): string {
+  return `'/' || replace(replace(${key}, '~', '~0'), '/', '~1')`;
+}
+
+/** `value[step]`: an object's member by its key, or an array's element by its index. */
+export function member(value: Typed, step: Typed): Typed {
+  if (!types.isSemiStructured(value.type) && value.type.kind !== 'null') throw invalidArguments('GET', [value, step]);
+  const json = value.type.kind === 'null' ? 'CAST(NULL AS JSON)' : value.sql;
+  if (types.isNumeric(step.type)) {
+    const negative = raise('100073', '22000', 'Invalid extraction path: the array index %s is negative', step.sql);
+    const index = /^\d+$/.test(step.constant ?? '')
+      ? step.constant
+      : `CASE WHEN ${step.sql} < 0 THEN ${negative} ELSE CAST(${step.sql} AS BIGINT) END`;
+    return typed(`json_extract(${json}, '$[' || ${index} || ']')`, VARIANT);
+  }
+  if (/^\w+$/.test(step.constant ?? '')) return typed(`json_extract(${json}, '$."${step.constant}"')`, VARIANT);
+  return typed(
+    `CASE WHEN ${holds(json, 'OBJECT')} THEN json_extract(${json}, ${pointer(cast(step, TEXT, 'UTC').sql)}) END`,
+    VARIANT,
+  );
+}
+
+/** Follows a path such as `a.b[0]`. */
+export function atPath(value: Typed, path: string): Typed {
+  const steps = [...path.matchAll(PATH_STEP)];
+  if (steps.map(([text]) => text).join('') !== path)
+    throw new SnowflakeError('100073', '22000', `Invalid extraction path '${path}'`);
+  return steps.reduce(
+    (found, [, index, ...keys]) => member(found, index ? numberLiteral(index) : textLiteral(keys.join(''))),
+    value,
+  );
+}
+
+export function duplicateKey(key: string): string {
+  return raise('100103', '22000', "Duplicate field key '%s'", key);
+}
+
+/** `"key":value`, or NULL if either is. */
+export function memberText(key: string, json: string): string {
+  return `${jsonText(`to_json(CAST(${key} AS VARCHAR))`)} || ':' || ${jsonText(json)}`;
+}
+
+function objectConstruct(keepsNulls: boolean): Build {
+  return ({ name, zone }, ...args) => {
+    const keys = args.filter((_, index) => index % 2 === 0);
+    if (args.length % 2 === 1 || keys.some((key) => !['text', 'null', 'variant'].includes(key.type.kind)))
+      throw invalidArguments(name, args);
+    const twice = keys.find(
+      ({ constant }, index) => constant !== undefined && keys.findIndex((key) => key.constant === constant) < index,
+    );
+    if (twice) return typed(`CAST(${duplicateKey(twice.sql)} AS JSON)`, OBJECT);
+    const members = keys.map((key, index) => {
+      const json = cast(args[2 * index + 1] ?? NULL, VARIANT, zone).sql;
+      return memberText(cast(key, TEXT, zone).sql, keepsNulls ? `coalesce(${json}, 'null')` : json);
+    });
+    return typed(jsonFromText(`'{' || concat_ws(',', ${members.join(', ') || 'NULL'}) || '}'`), OBJECT);
+  };
+}
+
+/** The members whose key passes a test, as text with commas between; NULL if there are none. */
+function membersWhere(json: string, test: (key: string) => string): string {
+  const all = `list_zip(json_keys(${json}), json_extract(${json}, '$.*'))`;
+  const texts = `list_transform(list_filter(${all}, lambda pair: ${test('pair[1]')}), lambda pair: ${memberText('pair[1]', 'pair[2]')})`;
+  return `nullif(array_to_string(${texts}, ','), '')`;
+}
+
+function rebuilt(json: string, ...members: string[]): string {
+  return `CASE WHEN ${holds(json, 'OBJECT')} THEN ${jsonFromText(`'{' || concat_ws(',', ${members.join(', ')}) || '}'`)} END`;
+}
+
+function objectInsert(json: string, key: string, value: string, updates: string = 'false'): string {
+  const result = rebuilt(
+    json,
+    membersWhere(json, (other) => `${other} IS DISTINCT FROM ${key}`),
+    memberText(key, value),
+  );
+  return `CASE WHEN NOT ${updates} AND list_contains(json_keys(${json}), ${key}) THEN ${duplicateKey(key)} ELSE ${result} END`;
+}
+
+function typeOf(json: string): string {
+  const number = `CASE WHEN regexp_full_match(${jsonText(json)}, '-?\\d+(\\.0+)?') THEN 'INTEGER' WHEN regexp_full_match(${jsonText(json)}, '[-.\\d]+') THEN 'DECIMAL' ELSE 'DOUBLE' END`;
+  return `CASE WHEN ${isJsonNumber(json)} THEN ${number} ELSE replace(json_type(${json}), 'NULL', 'NULL_VALUE') END`;
+}
+
+function is(...names: string[]): Definition {
+  return simple('variant', BOOLEAN, (json) => `${typeOf(json)} IN (${names.map(quote).join(', ')})`);
+}
+
+function as(type: SqlType, ...names: string[]): Definition {
+  return scalar('variant', ({ zone }, value) => {
+    return typed(
+      `CASE WHEN ${typeOf(value.sql)} IN (${names.map(quote).join(', ')}) THEN ${cast(value, type, zone).sql} END`,
+      type,
+    );
+  });
+}
+
+export const SEMI_STRUCTURED_FUNCTIONS: Family = {
+  PARSE_JSON: scalar('text', (_, text) => parseJson(text)),
+  TRY_PARSE_JSON: scalar('text', (_, text) => tryParseJson(text.sql)),
+  CHECK_JSON: simple(
+    'text',
+    TEXT,
+    (text) => `CASE WHEN NOT ${isBlank(text)} AND ${tryParseJson(text).sql} IS NULL THEN 'invalid JSON' END`,
+  ),
+  TO_JSON: simple('variant', TEXT, jsonText),
+  GET: scalar('variant any', (_, value, step) => member(value, step)),
+  GET_PATH: scalar('variant text', (_, value, path) => atPath(value, constantOf(path, 'a path'))),
+  JSON_EXTRACT_PATH_TEXT: scalar('text text', (_, text, path) =>
+    typed(contentOf(atPath(parseJson(text), constantOf(path, 'a path')).sql), TEXT),
+  ),
+  OBJECT_CONSTRUCT: scalar('any...', objectConstruct(false)),
+  OBJECT_CONSTRUCT_KEEP_NULL: scalar('any...', objectConstruct(true)),
+  OBJECT_KEYS: simple(
+    'object',
+    ARRAY,
+    (json) => `CASE WHEN ${holds(json, 'OBJECT')} THEN to_json(json_keys(${json})) END`,
+  ),
+  OBJECT_INSERT: simple('object text element boolean?', OBJECT, objectInsert),
+  OBJECT_DELETE: simple('object text text...', OBJECT, (json, ...keys) =>
+    rebuilt(
+      json,
+      membersWhere(json, (key) => `NOT list_contains([${keys.join(', ')}], ${key})`),
+    ),
+  ),
+  OBJECT_PICK: simple('object text text...', OBJECT, (json, ...keys) =>
+    rebuilt(
+      json,
+      membersWhere(json, (key) => `list_contains([${keys.join(', ')}], ${key})`),
+    ),
+  ),
+  STRIP_NULL_VALUE: simple('variant', VARIANT, withoutJsonNull),
+  TYPEOF: simple('variant', TEXT, typeOf),
+  IS_NULL_VALUE: is('NULL_VALUE'),
+  IS_ARRAY: is('ARRAY'),
+  IS_OBJECT: is('OBJECT'),
+  IS_BOOLEAN: is('BOOLEAN'),
+  'IS_VARCHAR IS_CHAR': is('VARCHAR'),
+  IS_INTEGER: is('INTEGER'),
+  IS_DECIMAL: is('INTEGER', 'DECIMAL'),
+  'IS_DOUBLE IS_REAL': is('INTEGER', 'DECIMAL', 'DOUBLE'),
+  AS_ARRAY: as(ARRAY, 'ARRAY'),
+  AS_OBJECT: as(OBJECT, 'OBJECT'),
+  AS_BOOLEAN: as(BOOLEAN, 'BOOLEAN'),
+  'AS_VARCHAR AS_CHAR': as(TEXT, 'VARCHAR'),
+  AS_INTEGER: as(types.INTEGER, 'INTEGER'),
+  'AS_DOUBLE AS_REAL': as(types.FLOAT, 'INTEGER', 'DECIMAL', 'DOUBLE'),
+};

@@ -1,0 +1,70 @@
+import { compilationError, SnowflakeError, unsupported } from '../syntax/errors.js';
+import { quote } from './storage.js';
+
+const RAISED = /Snowflake (\d{6}) (\w{5}) ([^]*)/;
+const UNSUPPORTED_CODE = '000002';
+
+/** SQL that fails with Snowflake's error. It is NULL instead if `value`, which replaces `%s`, is NULL. */
+export function raise(code: string, sqlState: string, message: string, value?: string): string {
+  const pieces = `Snowflake ${code} ${sqlState} ${message}`.split('%s').map(quote);
+  return `error(${pieces.join(` || ${value ?? "'%s'"} || `)})`;
+}
+
+export function raiseUnsupported(what: string): string {
+  const { code, sqlState, message } = unsupported(what);
+  return raise(code, sqlState, message);
+}
+
+type Rule = readonly [pattern: RegExp, error: (detail: string) => SnowflakeError];
+
+const RULES: readonly Rule[] = [
+  [/Division by zero/i, () => new SnowflakeError('100051', '22012', 'Division by zero')],
+  [
+    /More than one row returned by a subquery/,
+    () => new SnowflakeError('090150', '22000', 'Single-row subquery returns more than one row.'),
+  ],
+  [/Unknown TimeZone '(.*)'/, (zone) => new SnowflakeError('100098', '22000', `Unknown timezone: '${zone}'`)],
+  [
+    /(?:Overflow in|Conversion Error:.*(?:DECIMAL|INT\d))/,
+    () => new SnowflakeError('100046', '22003', 'Number out of representable range'),
+  ],
+  [
+    /cannot take (?:the )?(logarithm|square root)/,
+    (operation) => new SnowflakeError('100044', '22003', `Invalid floating point operation: ${operation}`),
+  ],
+  [
+    /column "?(.*?)"? must appear in the GROUP BY clause/i,
+    (name) =>
+      compilationError('000979', '42601', `[${name.replace(/\^(.)/g, '$1')}] is not a valid group by expression`),
+  ],
+  [
+    /(\w+(?: BY)?) clause cannot contain aggregates/,
+    (clause) => compilationError('002036', '42601', `Invalid aggregate function in ${clause.toLowerCase()} clause`),
+  ],
+  [
+    /aggregate function calls cannot be nested/,
+    () => compilationError('002035', '42601', 'Aggregate functions cannot be nested'),
+  ],
+  [
+    /cannot contain window function|window function calls cannot be nested/,
+    () =>
+      compilationError('002037', '42601', 'Window function appears outside of SELECT, QUALIFY, and ORDER BY clauses.'),
+  ],
+  [
+    /at least one window function must appear/,
+    () => compilationError('002038', '42601', 'found QUALIFY clause but no window function.'),
+  ],
+  [/Max expression depth limit/, () => unsupported('SQL nested this deeply')],
+];
+
+/** The Snowflake error that a DuckDB error stands for. One with no counterpart is the sandbox's own limit. */
+export function fromEngineError(message: string): SnowflakeError {
+  const [firstLine = ''] = message.split('\n');
+  const [, code, sqlState, text] = (RAISED.test(firstLine) && RAISED.exec(message)) || [];
+  if (code && sqlState && text) return new SnowflakeError(code, sqlState, text, code === UNSUPPORTED_CODE);
+  for (const [pattern, error] of RULES) {
+    const match = pattern.exec(firstLine);
+    if (match) return error(match[1] ?? '');
+  }
+  return unsupported(`this statement (${firstLine})`);
+}

@@ -1,0 +1,93 @@
+import { compilationError, type SnowflakeError } from '../syntax/errors.js';
+import type { Column, Environment, Variables } from './environment.js';
+import type { Typed } from './typed.js';
+
+export interface ScopeColumn {
+  readonly name: string;
+  /** The alias of its table, or else the table's name as written. */
+  readonly qualifier: readonly string[];
+  readonly value: Typed;
+  /** A column that USING has merged is reached only through its qualifier. */
+  readonly hidden?: boolean;
+}
+
+export interface NamedQuery {
+  readonly sql: string;
+  readonly columns: readonly Column[];
+}
+
+/** The way out of a subquery, which notes whether any name was resolved through it. */
+export interface Boundary {
+  readonly scope: Scope;
+  readonly lateral: boolean;
+  crossed: boolean;
+}
+
+/** What names mean at one place in a statement. */
+export interface Scope {
+  readonly env: Environment;
+  readonly newAlias: () => string;
+  /** `recursive` marks one whose own definition is being translated. */
+  readonly ctes: ReadonlyMap<string, NamedQuery | 'recursive'>;
+  readonly columns: readonly ScopeColumn[];
+  /** Select-list aliases, which columns of the same name hide, except in ORDER BY. */
+  readonly aliases?: ReadonlyMap<string, Typed>;
+  readonly aliasesFirst?: boolean;
+  /** Expressions that are grouped by a key other than themselves. */
+  readonly groupedByKey?: ReadonlySet<string>;
+  readonly inValues?: boolean;
+  readonly outer?: Boundary;
+  readonly variables?: Variables;
+}
+
+export function rootScope(env: Environment, variables?: Variables): Scope {
+  let aliases = 0;
+  return { env, newAlias: () => `t${++aliases}`, ctes: new Map(), columns: [], variables };
+}
+
+export function innerScope(scope: Scope, lateral: boolean = false): Scope & { outer: Boundary } {
+  const { env, newAlias, ctes } = scope;
+  return { env, newAlias, ctes, columns: [], outer: { scope, lateral, crossed: false } };
+}
+
+/** `S.T` and `T` both name `DB.S.T`. */
+export function isQualifiedBy(column: ScopeColumn, qualifier: readonly string[]): boolean {
+  if (qualifier.length === 0) return !column.hidden;
+  const shared = Math.min(qualifier.length, column.qualifier.length);
+  return shared > 0 && qualifier.slice(-shared).every((part, index) => part === column.qualifier.at(index - shared));
+}
+
+export function invalidIdentifier(parts: readonly string[]): SnowflakeError {
+  const shown = parts.map((part) => (/^[A-Z_$][A-Z\d_$]*$/.test(part) ? part : `"${part}"`)).join('.');
+  return compilationError('000904', '42000', `invalid identifier '${shown}'`);
+}
+
+export function unsupportedSubquery(): SnowflakeError {
+  return compilationError('002031', '42601', 'Unsupported subquery type cannot be evaluated');
+}
+
+export function findColumn(columns: readonly ScopeColumn[], parts: readonly string[]): ScopeColumn | undefined {
+  const [name, qualifier] = [parts.at(-1), parts.slice(0, -1)];
+  const matches = columns.filter((column) => column.name === name && isQualifiedBy(column, qualifier));
+  if (matches.length > 1) throw compilationError('002028', '42601', `ambiguous column name '${name}'`);
+  return matches[0];
+}
+
+function findLocally(scope: Scope, parts: readonly string[]): Typed | undefined {
+  const alias = parts.length === 1 ? scope.aliases?.get(parts[0] ?? '') : undefined;
+  return alias && scope.aliasesFirst ? alias : (findColumn(scope.columns, parts)?.value ?? alias);
+}
+
+export function resolveColumn(scope: Scope, parts: readonly string[]): Typed {
+  const crossed: Boundary[] = [];
+  for (let current: Scope | undefined = scope; current; current = current.outer?.scope) {
+    const value = findLocally(current, parts);
+    if (value) {
+      if (crossed.filter((boundary) => !boundary.lateral).length > 1) throw unsupportedSubquery();
+      for (const boundary of crossed) boundary.crossed = true;
+      return value;
+    }
+    if (current.outer) crossed.push(current.outer);
+  }
+  throw invalidIdentifier(parts);
+}

@@ -1,0 +1,33 @@
+import { buildModel } from '../model/build.js';
+import type { Diagnostic } from '../model/diagnostic.js';
+import type { Model } from '../model/model.js';
+import type { Project } from '../model/project.js';
+import { makePlan } from '../plan/make-plan.js';
+import type { Plan } from '../plan/plan.js';
+import { render } from '../render/render.js';
+import { readSubject } from '../render/subject.js';
+import { compileTemplates } from '../render/templates.js';
+import type { CompileOptions, Files } from './options.js';
+import { undeployable } from './undeployable.js';
+
+export interface Compiled {
+  readonly kind: 'compiled';
+  /** The paths under `migrations/` come first, in the order in which they are deployed. */
+  readonly files: Files;
+  readonly model: Model;
+  readonly plan: Plan;
+}
+
+export type Compilation = Compiled | { readonly kind: 'refused'; readonly diagnostics: readonly Diagnostic[] };
+
+/** A project as the text of every generated file, or as every problem with it. It reads and writes nothing. */
+export function compile(project: Project, { previous, templates, procedures, env }: CompileOptions): Compilation {
+  const built = buildModel(project, { env });
+  if (built.kind === 'refused') return built;
+  const { model } = built;
+  const former = [...previous.values()].flatMap((text) => readSubject(text) ?? []);
+  const plan = makePlan(model, former);
+  const files = render(plan, compileTemplates(templates), procedures);
+  const diagnostics = undeployable(files, model, project.root);
+  return diagnostics.length > 0 ? { kind: 'refused', diagnostics } : { kind: 'compiled', files, model, plan };
+}

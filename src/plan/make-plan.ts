@@ -1,0 +1,30 @@
+import type { Model } from '../model/model.js';
+import { canonicalName } from '../sql/names.js';
+import { cycleGraph, cyclesOf, profileGraphs, watchdogGraph } from './check-graphs.js';
+import type { Plan, Subject } from './plan.js';
+import { isDeployed, planTable } from './table.js';
+
+/** `former` is what the files of earlier builds are about. */
+export function makePlan(model: Model, former: readonly Subject[]): Plan {
+  const { config } = model;
+  const tables = model.tables.filter((table) => isDeployed(table, config)).map((table) => planTable(table, config));
+  const graphs = [
+    ...cyclesOf(model).map((cycle) => cycleGraph(config, cycle)),
+    ...model.tables.flatMap((table) => profileGraphs(config, table)),
+    watchdogGraph(config),
+  ];
+  const current = {
+    table: new Set(tables.map(({ name }) => name)),
+    graph: new Set(graphs.map(({ root }) => root.name)),
+  };
+  return {
+    home: canonicalName([config.home.database, config.home.schema]),
+    defaults: [config.database, config.schema],
+    warehouse: config.warehouse,
+    role: config.role,
+    settings: config.settings,
+    tables,
+    graphs,
+    removed: former.filter(({ kind, name }) => !current[kind].has(name)),
+  };
+}

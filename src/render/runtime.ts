@@ -1,0 +1,28 @@
+import type { Home } from '../contract/stored.js';
+import { expectationPrefix } from '../plan/naming.js';
+import type { Plan } from '../plan/plan.js';
+import { javascriptLiteral, jsonLiteral } from '../sql/fragment.js';
+import { quoteText } from '../sql/literals.js';
+import { canonicalName, nameParts, quoteName, quoteQualified } from '../sql/names.js';
+
+/** What every template under `templates/runtime` may use. */
+export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, string>): object {
+  const [database, schema] = plan.defaults;
+  const home: Home = {
+    schema: quoteQualified(plan.home),
+    defaultDatabase: quoteName(database),
+    defaultSchema: quoteName(schema),
+    prefix: expectationPrefix(plan.home),
+  };
+  return {
+    home: home.schema,
+    homeText: quoteText(plan.home),
+    homeDatabase: quoteName(nameParts(plan.home)[0] ?? database),
+    databaseText: quoteText(canonicalName([database])),
+    schemaText: quoteText(canonicalName([schema])),
+    prefixText: quoteText(home.prefix),
+    settingsText: jsonLiteral(plan.settings).text,
+    homeJson: javascriptLiteral(home).text,
+    procedures: Object.fromEntries([...procedures].map(([name, body]) => [name, body.trimEnd()])),
+  };
+}

@@ -1,0 +1,26 @@
+import { shortHash, slug, tableStem } from '../plan/naming.js';
+import type { Subject } from '../plan/plan.js';
+import { escapeRisky } from '../sql/literals.js';
+import { parseName } from '../sql/names.js';
+import { isGenerated } from './header.js';
+
+const LABELS = { table: 'Table', graph: 'Task graph' } as const;
+
+/** The same for a tombstone as for the file that it replaces, or schemachange would skip a later restore. */
+export function subjectPath({ kind, name }: Subject): string {
+  const stem = kind === 'table' ? `200_table_${tableStem(name)}` : `300_graph_${slug(name)}_${shortHash(name)}`;
+  return `migrations/R__dq_${stem.toLowerCase()}.sql`;
+}
+
+/** The line by which a later build knows what this file made. */
+export function subjectLine({ kind, name }: Subject): string {
+  return `-- ${LABELS[kind]}: ${escapeRisky(name.replaceAll('\\', '\\u005c'))}`;
+}
+
+export function readSubject(text: string): Subject | undefined {
+  const [, label, escaped] = /^.*\r?\n--\r?\n-- (Table|Task graph): (.+)/.exec(text) ?? [];
+  if (!isGenerated(text) || escaped === undefined) return undefined;
+  const name = escaped.replace(/\\u([0-9a-f]{4})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+  if (label === LABELS.graph) return { kind: 'graph', name };
+  return parseName(name)?.length === 3 ? { kind: 'table', name } : undefined;
+}

@@ -1,0 +1,52 @@
+import type { Plan, RulePlan, TablePlan } from '../plan/plan.js';
+import { counted, describeSteward } from '../plan/wording.js';
+import { comment } from './comment.js';
+
+function when({ schedule, driver }: TablePlan): string {
+  if (driver === undefined) return `${schedule}: only when someone calls RUN_CHECKS or NOTIFY_STEWARD`;
+  return `${schedule}, by the ${driver.kind === 'alert' ? 'alert below' : `task graph ${driver.name}`}`;
+}
+
+function told({ spec }: TablePlan, { settings }: Plan): string[] {
+  if (settings.notify === 'none') return ['nobody: this environment sends no messages'];
+  const lines = spec.stewards.map((steward) => {
+    const scope = spec.defaultStewards.includes(steward.name) ? '' : ', only where named below';
+    return describeSteward(steward) + scope;
+  });
+  return lines.length === 0 ? ['only those whom DQ_STEWARDS lists for this table'] : lines;
+}
+
+function ruleLines({ name, severity, meaning, description, spec }: RulePlan): string[] {
+  const notes = [
+    severity,
+    ...(spec.stewards === undefined ? [] : [`tells ${spec.stewards.join(', ') || 'nobody'}`]),
+    ...(spec.suites === undefined ? [] : [`in ${spec.suites.join(', ')}`]),
+  ];
+  return [
+    comment(`${name} (${notes.join('; ')})`, '  '),
+    comment(meaning, '      '),
+    ...(description === undefined ? [] : [comment(description, '      ')]),
+  ];
+}
+
+function field(label: string, values: readonly string[]): string[] {
+  return values.map((value, index) => comment(value, (index === 0 ? label : '').padEnd(9)));
+}
+
+/** What is checked, when, and who is told: all that a reviewer needs before the SQL. */
+export function tableSummary(table: TablePlan, plan: Plan): string {
+  const consumers = (table.spec.consumers ?? []).map(({ name, kind, owners }) =>
+    owners.length === 0 ? `${name} (${kind})` : `${name} (${kind}; tells ${owners.join(', ')})`,
+  );
+  return [
+    ...(table.description === undefined ? [] : [comment(table.description)]),
+    '--',
+    ...field('Checked', [when(table)]),
+    ...field('Tells', told(table, plan)),
+    ...field('Feeds', consumers),
+    ...field('Engine', [`${table.engine}, because ${table.reason}`]),
+    '--',
+    `-- ${counted(table.rules.length, 'rule')}:`,
+    ...table.rules.flatMap(ruleLines),
+  ].join('\n');
+}

@@ -1,0 +1,89 @@
+import { isAtLeast, type Severity } from '../../contract/criteria.js';
+import { flatMapped, groupedBy } from './collections.js';
+import type { Closing, Course, Flap } from './matter.js';
+import { ONE_DAY, ONE_HOUR } from './time.js';
+
+/** A row of DQ_INCIDENT_EVENTS. */
+export interface LoggedEvent {
+  readonly id: string;
+  readonly table: string;
+  readonly rule: string;
+  readonly number: number;
+  readonly event: string;
+  readonly at: number;
+  readonly severity?: Severity;
+  readonly actor?: string;
+  readonly note?: string;
+  readonly assignee?: string;
+  readonly snoozedUntil?: number;
+}
+
+export interface IncidentCourse extends Course {
+  readonly number: number;
+  /** What was found when it opened, or last got worse. */
+  readonly finding: string | undefined;
+}
+
+/** A rule is flapping from this many reopenings in a day. */
+export const FLAP_REOPENINGS = 3;
+/** A flapping rule has settled once it has failed, or passed, for this long. */
+export const STEADY_SPAN = 6 * ONE_HOUR;
+
+export function worstSeverity(severities: readonly Severity[]): Severity {
+  return severities.reduce((worst, each) => (isAtLeast(worst, each) ? worst : each), 'warning');
+}
+
+/** Sums up the events. Flapping shows only if the few incidents before each one are among them. */
+export function coursesOf(events: readonly LoggedEvent[]): IncidentCourse[] {
+  const inOrder = events.slice().sort((a, b) => a.at - b.at);
+  const courses = flatMapped(Array.from(groupedBy(inOrder, (each) => each.id).values()), foldEvents);
+  const byRule = groupedBy(courses, (each) => JSON.stringify([each.table, each.rule]));
+  return flatMapped(Array.from(byRule.values()), (series) => {
+    series.sort((a, b) => a.number - b.number);
+    return series.map((course, index) => ({ ...course, flap: flapAt(series, index) }));
+  });
+}
+
+function foldEvents(events: readonly LoggedEvent[]): IncidentCourse[] {
+  const named = (...names: string[]): LoggedEvent[] => events.filter((each) => names.includes(each.event));
+  const opening = named('OPENED')[0];
+  if (opening === undefined) return [];
+  const findings = named('OPENED', 'RAISED');
+  const response = named('ACKNOWLEDGED', 'SNOOZED').pop();
+  return [
+    {
+      id: opening.id,
+      table: opening.table,
+      rule: opening.rule,
+      number: opening.number,
+      openedAt: opening.at,
+      severity: worstSeverity(findings.map((each) => each.severity ?? 'error')),
+      finding: findings.pop()?.note,
+      closed: named('RESOLVED', 'RETIRED').map(closingOf)[0],
+      acknowledged: response?.event === 'ACKNOWLEDGED',
+      snoozedUntil: response?.snoozedUntil,
+      assignee: named('ASSIGNED').pop()?.assignee,
+    },
+  ];
+}
+
+function closingOf({ event, at, actor, note }: LoggedEvent): Closing {
+  return { how: event === 'RETIRED' ? 'RETIRED' : 'RESOLVED', at, by: actor, note };
+}
+
+function reopensOften(series: readonly Course[], index: number): boolean {
+  const recovered = series[index - FLAP_REOPENINGS]?.closed;
+  const course = series[index];
+  return course !== undefined && recovered !== undefined && course.openedAt - recovered.at < ONE_DAY;
+}
+
+function flapAt(series: readonly Course[], index: number): Flap | undefined {
+  const [before, course] = [series[index - 1], series[index]];
+  if (course === undefined || before?.closed === undefined || !reopensOften(series, index)) return undefined;
+  const longestCalm = Math.max(before.closed.at - before.openedAt, course.openedAt - before.closed.at);
+  return {
+    announced:
+      reopensOften(series, index - 1) && longestCalm < STEADY_SPAN && isAtLeast(before.severity, course.severity),
+    superseded: index + 1 < series.length,
+  };
+}

@@ -1,0 +1,140 @@
+// What a message says, whatever carries it.
+import { SEVERITIES, type Severity } from '../../contract/criteria.js';
+import { groupedBy } from './collections.js';
+import { STEADY_SPAN, worstSeverity } from './course.js';
+import type { Matter, Notice } from './matter.js';
+import { isUnsteady } from './owed.js';
+import { clipped, countOf, instantInWords, spanInWords } from './phrases.js';
+
+export type Tone = Severity | 'good';
+
+export interface CardLine {
+  readonly label: string;
+  readonly text: string;
+  readonly url?: string | undefined;
+}
+
+/** One notice. */
+export interface Card {
+  readonly tone: Tone;
+  readonly table: string;
+  readonly rule: string;
+  /** Follows the rule's name: "is failing". */
+  readonly news: string;
+  readonly lines: readonly CardLine[];
+  readonly commands: readonly string[];
+}
+
+export interface Letter {
+  readonly subject: string;
+  /** The most serious first. */
+  readonly cards: readonly Card[];
+  readonly notes: readonly string[];
+}
+
+const MAX_SUBJECT = 200;
+const MAX_NAME = 250;
+const MAX_LINE = 600;
+const MAX_COMMAND = 2000;
+const MAX_DOWNSTREAM = 8;
+
+export function letterOf(notices: readonly Notice[], notes: readonly string[], now: number): Letter {
+  const rank = ({ tone }: Card): number => (tone === 'good' ? -1 : SEVERITIES.indexOf(tone));
+  const place = (card: Card): string => `${card.table} ${card.rule}`;
+  const cards = notices
+    .map((notice) => cardOf(notice, now))
+    .sort((a, b) => (rank(a) !== rank(b) ? rank(b) - rank(a) : place(a) < place(b) ? -1 : 1));
+  return { subject: clipped(subjectOf(notices, cards), MAX_SUBJECT), cards, notes };
+}
+
+/** One line for each table, for the cards that do not fit in full. */
+export function digestLines(cards: readonly Card[]): CardLine[] {
+  return Array.from(groupedBy(cards, (card) => card.table)).map(([table, group]) => ({
+    label: table,
+    text: clipped(group.map((card) => `${card.rule} ${card.news}`).join('; '), MAX_LINE),
+  }));
+}
+
+function subjectOf(notices: readonly Notice[], cards: readonly Card[]): string {
+  const open = notices.filter(({ matter }) => matter.closed === undefined);
+  const tag = open.length === 0 ? 'resolved' : worstSeverity(open.map(({ matter }) => matter.severity));
+  const tables = Array.from(new Set(cards.map((card) => card.table)));
+  const isUpkeep = notices.every(({ matter }) => matter.facts.kind === 'upkeep');
+  const where = tables.length === 1 ? tables.join() : countOf(tables.length, isUpkeep ? 'object' : 'table');
+  if (cards.length === 1) return cards.map((card) => `[${tag}] ${where}: ${card.rule} ${card.news}`).join();
+  const closed = notices.length - open.length;
+  const still = open.every(({ kind }) => kind === 'REMINDER' || kind === 'ESCALATED') ? 'still ' : '';
+  const [noun, bad, good] = isUpkeep ? ['problem', 'open', 'cleared'] : ['rule', 'failing', 'recovered'];
+  const counts = [
+    open.length > 0 ? `${countOf(open.length, noun)} ${still}${bad}` : '',
+    closed > 0 ? `${countOf(closed, noun)} ${good}` : '',
+  ];
+  return `[${tag}] ${where}: ${counts.filter((count) => count !== '').join(', ')}`;
+}
+
+function cardOf(notice: Notice, now: number): Card {
+  const { matter } = notice;
+  const isOpen = matter.closed === undefined;
+  const lines = (notice.kind === 'RESOLVED' ? [] : findingLines(matter)).concat(courseLines(notice, now));
+  return {
+    tone: isOpen ? matter.severity : 'good',
+    table: clipped(matter.table, MAX_NAME),
+    rule: clipped(matter.rule, MAX_NAME),
+    news: newsOf(notice, now),
+    lines: lines.filter((line) => line.text !== '').map((line) => ({ ...line, text: clipped(line.text, MAX_LINE) })),
+    commands: isOpen ? matter.facts.commands.filter((command) => command.length <= MAX_COMMAND) : [],
+  };
+}
+
+function newsOf({ kind, matter }: Notice, now: number): string {
+  const { closed, facts } = matter;
+  if (facts.kind === 'upkeep') return closed === undefined ? 'needs attention' : 'has cleared';
+  if (closed?.by !== undefined) return 'was resolved by hand';
+  if (closed !== undefined) return kind === 'RESOLVED' ? 'has recovered' : 'failed, and has since recovered';
+  if (kind === 'RAISED') return `has got worse: now ${matter.severity}`;
+  if (isUnsteady(matter, now)) return 'is flapping';
+  if (facts.kind === 'unmeasured') return kind === 'OPENED' ? 'could not be checked' : 'still cannot be checked';
+  return kind === 'OPENED' ? 'is failing' : 'is still failing';
+}
+
+function findingLines({ facts }: Matter): CardLine[] {
+  const downstream = facts.downstream
+    .slice(0, MAX_DOWNSTREAM)
+    .map(({ name, kind, url }) => ({ label: 'Downstream', text: `${name} (${kind})`, url: webLink(url) }));
+  const more = facts.downstream.length - downstream.length;
+  return [
+    { label: facts.kind === 'failed' ? 'Found' : 'Problem', text: facts.finding ?? '' },
+    { label: 'Rule', text: facts.meaning ?? '' },
+    { label: facts.kind === 'upkeep' ? 'To do' : 'About', text: facts.description ?? '' },
+    { label: 'Runbook', text: facts.runbook ?? '', url: webLink(facts.runbook) },
+    ...downstream,
+    { label: 'Downstream', text: more > 0 ? `and ${more} more` : '' },
+  ];
+}
+
+function webLink(url: string | undefined): string | undefined {
+  return url !== undefined && url.length <= MAX_COMMAND && /^https?:\/\/\S+$/i.test(url) ? url : undefined;
+}
+
+function courseLines({ kind, matter, route }: Notice, now: number): CardLine[] {
+  const { closed, openedAt } = matter;
+  const opened = instantInWords(openedAt);
+  const age = spanInWords((closed?.at ?? now) - openedAt);
+  const flapping =
+    'It keeps failing and recovering, so you will hear no more until it has failed or passed for ' +
+    `${spanInWords(STEADY_SPAN)} on end, or gets worse.`;
+  const reasons = {
+    steward: '',
+    escalation: kind === 'ESCALATED' ? `Escalated: nobody has acknowledged it in ${age}.` : '',
+    owner: 'You own something that is fed by this table.',
+  };
+  return [
+    closed === undefined
+      ? { label: 'Since', text: now - openedAt < STEADY_SPAN / 6 ? opened : `${opened} (${age})` }
+      : { label: 'Lasted', text: `${age}, from ${opened}` },
+    { label: 'Resolved by', text: closed?.by === undefined ? '' : [closed.by].concat(closed.note ?? []).join(': ') },
+    { label: 'Assigned to', text: matter.assignee ?? '' },
+    { label: 'Flapping', text: kind !== 'RESOLVED' && isUnsteady(matter, now) ? flapping : '' },
+    { label: 'Why you', text: reasons[route.role] },
+  ];
+}

@@ -1,0 +1,91 @@
+// Times are epoch microseconds from the database's clock.
+import type { Severity } from '../../contract/criteria.js';
+import type { Channel } from '../../contract/steward.js';
+import type { Consumer } from '../../contract/stored.js';
+
+/** Why one channel hears of one matter. */
+export interface Route {
+  readonly channel: Channel;
+  readonly role: 'steward' | 'escalation' | 'owner';
+  readonly remindSeconds?: number | undefined;
+  /** An escalation starts when the matter has been open for this long. */
+  readonly afterSeconds?: number;
+}
+
+export interface Closing {
+  readonly how: 'RESOLVED' | 'RETIRED';
+  readonly at: number;
+  /** Who closed it by hand. */
+  readonly by?: string | undefined;
+  readonly note?: string | undefined;
+}
+
+export interface Flap {
+  /** An earlier incident has announced this spell of flapping. */
+  readonly announced: boolean;
+  /** The rule has failed again since. */
+  readonly superseded: boolean;
+}
+
+/** The course of an incident, or of a problem that the watchdog found. */
+export interface Course {
+  readonly id: string;
+  readonly table: string;
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly openedAt: number;
+  readonly closed?: Closing | undefined;
+  readonly acknowledged?: boolean;
+  readonly snoozedUntil?: number | undefined;
+  readonly assignee?: string | undefined;
+  readonly flap?: Flap | undefined;
+}
+
+/** What a message says besides the course. None of it comes from the rows. */
+export interface Facts {
+  readonly kind: 'failed' | 'unmeasured' | 'upkeep';
+  readonly finding?: string | undefined;
+  readonly meaning?: string | undefined;
+  readonly description?: string | undefined;
+  readonly runbook?: string | undefined;
+  readonly downstream: readonly Consumer[];
+  /** Statements to paste. */
+  readonly commands: readonly string[];
+}
+
+/** One thing that people are told about. */
+export interface Matter extends Course {
+  readonly routes: readonly Route[];
+  readonly facts: Facts;
+}
+
+/** `MISSED` opened and closed before the recipient could be told. */
+export type NoticeKind = 'OPENED' | 'RAISED' | 'REMINDER' | 'ESCALATED' | 'RESOLVED' | 'MISSED';
+
+/** One piece of news that one recipient is owed. */
+export interface Notice {
+  readonly kind: NoticeKind;
+  readonly matter: Matter;
+  readonly route: Route;
+}
+
+/**
+ * A run CLAIMS a notice, then has SENT it, FAILED to, HELD it for a digest, or YIELDED it to another run.
+ * A message that Snowflake accepted and then could not deliver is LOST.
+ */
+export type SendStatus = 'CLAIMED' | 'SENT' | 'FAILED' | 'HELD' | 'YIELDED' | 'LOST';
+
+/** A row of DQ_SEND_LOG. */
+export interface Send {
+  readonly messageId: string;
+  readonly incidentId: string;
+  readonly recipient: string;
+  readonly notice: NoticeKind;
+  readonly severity: Severity;
+  readonly status: SendStatus;
+  readonly at: number;
+}
+
+export function recipientOf(channel: Channel): string {
+  return channel.kind === 'email' ? channel.address.toLowerCase() : channel.integration;
+}

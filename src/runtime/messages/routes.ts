@@ -1,0 +1,67 @@
+import type { Steward } from '../../contract/steward.js';
+import type { Consumer, Settings, TableSpec } from '../../contract/stored.js';
+import { flatMapped, uniqueBy } from './collections.js';
+import type { Route } from './matter.js';
+import type { ListedStewards } from './steward-rows.js';
+
+/** Everything that says who hears of what. */
+export interface Directory {
+  readonly settings: Settings;
+  readonly tables: ReadonlyMap<string, TableSpec>;
+  readonly listed: ListedStewards;
+}
+
+/** The stewards of one rule, which may name its own, or else of the table. */
+export function stewardsFor(directory: Directory, table: string, named?: readonly string[]): Steward[] {
+  const spec = directory.tables.get(table);
+  const declared =
+    spec === undefined ? directory.settings.stewards : stewardsNamed(spec, named ?? spec.defaultStewards);
+  const listed = (directory.listed.addresses.get(table) ?? []).map((address): Steward => ({
+    name: address,
+    channels: [{ kind: 'email', address }],
+  }));
+  return declared.concat(listed);
+}
+
+/** The stewards' channels, then those of the people to whom they escalate. */
+export function stewardRoutes(stewards: readonly Steward[]): Route[] {
+  const direct = flatMapped(stewards, ({ channels, remindSeconds }) =>
+    channels.map((channel): Route => ({ channel, role: 'steward', remindSeconds })),
+  );
+  const escalated = flatMapped(stewards, ({ escalate }) =>
+    stewardRoutes(escalate?.to ?? []).map((route): Route => ({
+      ...route,
+      role: 'escalation',
+      afterSeconds: (escalate?.afterSeconds ?? 0) + (route.afterSeconds ?? 0),
+    })),
+  );
+  return direct.concat(escalated);
+}
+
+/** What is fed by the table, directly or through tables made from it, and the routes to the owners of that. */
+export function downstreamOf(directory: Directory, table: string): { consumers: Consumer[]; routes: Route[] } {
+  const reached = new Set([table]);
+  for (const source of reached) {
+    directory.tables.forEach((spec, name) => {
+      if (spec.sources?.includes(source) === true) reached.add(name);
+    });
+  }
+  const specs = flatMapped(Array.from(reached), (name) => {
+    const spec = directory.tables.get(name);
+    return spec === undefined ? [] : [spec];
+  });
+  const owners = flatMapped(specs, (spec) =>
+    flatMapped(spec.consumers ?? [], (consumer) => stewardsNamed(spec, consumer.owners)),
+  );
+  return {
+    consumers: uniqueBy(
+      flatMapped(specs, (spec) => spec.consumers ?? []),
+      (consumer) => consumer.name,
+    ),
+    routes: flatMapped(owners, (owner) => owner.channels.map((channel): Route => ({ channel, role: 'owner' }))),
+  };
+}
+
+function stewardsNamed(spec: TableSpec, names: readonly string[]): Steward[] {
+  return spec.stewards.filter((steward) => names.includes(steward.name));
+}

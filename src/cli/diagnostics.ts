@@ -1,0 +1,9 @@
+import { type Diagnostic, formatDiagnostic } from '../model/diagnostic.js';
+import { counted, paint, printError } from './print.js';
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) {
+    printError(formatDiagnostic({ ...diagnostic, code: paint('red', diagnostic.code, process.stderr) }));
+  }
+  printError(`\n${counted(diagnostics.length, 'problem')}.`);
+}

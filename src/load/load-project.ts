@@ -1,0 +1,90 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Diagnostic, sortDiagnostics } from '../model/diagnostic.js';
+import { findFiles, type ProjectFiles } from './find-files.js';
+import { LoadProblem, startOf } from './problem.js';
+import type { Ran } from './run-files.js';
+import { Thread } from './thread.js';
+
+export interface LoadOptions {
+  /** Whether to load the rule tests, `*.cases.ts`, as well. */
+  readonly cases?: boolean | undefined;
+  /** How long one file may run. */
+  readonly seconds?: number | undefined;
+}
+
+export interface Loading {
+  readonly ran: Promise<Ran>;
+  readonly typeErrors: Promise<readonly Diagnostic[]>;
+}
+
+const RUN_FLAGS = ['--experimental-vm-modules', '--experimental-import-meta-resolve', '--no-warnings'];
+
+/** Runs a project's files in one thread while another checks their types. Loading again reuses what is unchanged. */
+export class Loader {
+  private readonly runner = new Thread<Ran>('run-worker.js', {
+    execArgv: RUN_FLAGS,
+    resourceLimits: { maxOldGenerationSizeMb: 2048 },
+  });
+  private readonly checker = new Thread<Diagnostic[]>('check-worker.js', {
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 96 },
+  });
+
+  load(folder: string, { cases = false, seconds = 20 }: LoadOptions = {}): Loading {
+    const root = existsSync(folder) ? realpathSync.native(folder) : resolve(folder);
+    try {
+      const files = findFiles(root, cases);
+      return { typeErrors: this.check(files), ran: this.run(files, seconds) };
+    } catch (error) {
+      if (!(error instanceof LoadProblem)) throw error;
+      const ran = { diagnostics: [error.toDiagnostic(root)], sources: [] };
+      return { typeErrors: Promise.resolve([]), ran: Promise.resolve(ran) };
+    }
+  }
+
+  close(): void {
+    this.runner.close();
+    this.checker.close();
+  }
+
+  private async run(files: ProjectFiles, seconds: number): Promise<Ran> {
+    const outcome = await this.runner.ask(files, seconds);
+    if (outcome.kind === 'done') return outcome.result;
+    const [code, message] =
+      outcome.kind === 'stalled'
+        ? ['file-stalled', `This file was still running after ${seconds} seconds.`]
+        : ['file-threw', `Running this file failed: ${String(outcome.error)}`];
+    const fix = 'Look for an endless loop, or a promise that is never settled or never awaited.';
+    const problem = new LoadProblem(startOf(outcome.file), code, message, fix);
+    return { diagnostics: [problem.toDiagnostic(files.root)], sources: [outcome.file] };
+  }
+
+  private async check(files: ProjectFiles): Promise<Diagnostic[]> {
+    const outcome = await this.checker.ask(files);
+    if (outcome.kind === 'done') return outcome.result;
+    const message = `The types could not be checked: ${'error' in outcome ? String(outcome.error) : outcome.kind}`;
+    const fix = 'Look for a very large or very deeply nested expression, and split it.';
+    return [new LoadProblem(startOf(files.config), 'type-error', message, fix).toDiagnostic(files.root)];
+  }
+}
+
+/** Leaves out a failure to run that a type error already explains. */
+export function combineDiagnostics(typeErrors: readonly Diagnostic[], ran: readonly Diagnostic[]): Diagnostic[] {
+  const explains = (known: Diagnostic, { code, file, line }: Diagnostic): boolean =>
+    code === 'bad-import' || (known.file === file && (known.line === line || known.code === 'syntax-error'));
+  const unexplained = ran.filter((problem) => !typeErrors.some((known) => explains(known, problem)));
+  return sortDiagnostics([...typeErrors, ...unexplained]);
+}
+
+/** A project may come with diagnostics: it then lacks whatever the faulty files define. */
+export async function loadProject(folder: string, options?: LoadOptions): Promise<Ran> {
+  const loader = new Loader();
+  try {
+    const loading = loader.load(folder, options);
+    const [ran, typeErrors] = await Promise.all([loading.ran, loading.typeErrors]);
+    return { ...ran, diagnostics: combineDiagnostics(typeErrors, ran.diagnostics) };
+  } finally {
+    loader.close();
+  }
+}

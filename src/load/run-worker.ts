@@ -1,0 +1,29 @@
+import { parentPort } from 'node:worker_threads';
+import type { ProjectFiles } from './find-files.js';
+import { runFiles } from './run-files.js';
+import type { Report } from './thread.js';
+
+function report(message: Report<unknown>): void {
+  parentPort?.postMessage(message);
+}
+
+// What a rule file prints must stay out of standard output, which may be JSON.
+let mayPrint = 0;
+process.stdout.write = process.stderr.write = (chunk: string | Uint8Array): boolean => {
+  if (mayPrint > 0) report({ kind: 'printed', chunk });
+  mayPrint -= chunk.length;
+  return true;
+};
+
+process.exit = (): never => {
+  throw new Error('process.exit() was called');
+};
+
+parentPort?.on('message', (files: ProjectFiles) => {
+  mayPrint = 1e6;
+  void runFiles(
+    files,
+    (file) => report({ kind: 'started', file }),
+    (result) => report({ kind: 'done', result }),
+  );
+});

@@ -62,6 +62,7 @@ export function readSource(path: string): string {
     throw new LoadProblem(startOf(path), 'file-too-large', `This file is over the limit of ${MAX_FILE_MB} MB.`, fix);
   }
   const bytes = readFileSync(path);
-  if (!isUtf8(bytes)) throw new LoadProblem(startOf(path), 'bad-encoding', 'This file is not UTF-8.', 'Save it as UTF-8.');
+  if (!isUtf8(bytes))
+    throw new LoadProblem(startOf(path), 'bad-encoding', 'This file is not UTF-8.', 'Save it as UTF-8.');
   return new TextDecoder().decode(bytes);
 }

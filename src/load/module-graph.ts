@@ -38,7 +38,9 @@ export class ModuleGraph {
 
   /** The source position of a stack frame, if it is in one of these files. */
   locate(site: NodeJS.CallSite): Position | undefined {
-    return this.transpiled.get(site.getFileName() ?? '')?.locate(site.getLineNumber() ?? 1, site.getColumnNumber() ?? 1);
+    return this.transpiled
+      .get(site.getFileName() ?? '')
+      ?.locate(site.getLineNumber() ?? 1, site.getColumnNumber() ?? 1);
   }
 
   /** Runs a file, unless it has run already, and gives its exports. */
@@ -82,7 +84,8 @@ export class ModuleGraph {
     this.transpiled.set(file, transpiled);
     this.modules.set(file, module);
     this.imports.set(module, imports);
-    for (const specifier of module.dependencySpecifiers) imports.set(specifier, await this.prepareImport(specifier, file));
+    for (const specifier of module.dependencySpecifiers)
+      imports.set(specifier, await this.prepareImport(specifier, file));
     return module;
   }
 

@@ -4,7 +4,8 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { packagePath } from './assets.js';
 
 /** A source file is ours to transpile and run afresh. Node imports the rest. */
-export type Resolved = { readonly kind: 'source'; readonly path: string } | { readonly kind: 'url'; readonly url: string };
+export type Resolved =
+  { readonly kind: 'source'; readonly path: string } | { readonly kind: 'url'; readonly url: string };
 
 const DSL: Resolved = { kind: 'url', url: pathToFileURL(packagePath('dist/index.js')).href };
 

@@ -11,7 +11,7 @@ const GREAT_EXPECTATIONS = ['great-expectations==1.25.0', 'pandas==3.1.2'];
 
 const PINS = {
   schemachange: ['schemachange==4.4.0', 'snowflake-connector-python==4.8.1'],
-  snow: ['snowflake-cli==3.31.0'],
+  snow: ['snowflake-cli==3.30.0'],
   opinions: ['fakesnow==0.12.1', 'snowflake-connector-python==4.8.1', 'sqlfluff==4.5.0'],
   duckdb: [DUCKDB],
   tpchgen: ['tpchgen-cli==4.0.0'],

@@ -1,0 +1,25 @@
+import type { Change } from '../output/changes.js';
+import type { Plan } from '../plan/plan.js';
+import { counted, paint } from './print.js';
+
+const MAX_LISTED = 10;
+
+/** Each table with its engine and the reason for it. */
+export function describeTables({ tables }: Plan): string {
+  const lines = tables.map(
+    ({ name, rules, schedule, engine, reason }) =>
+      `${paint('bold', name)}: ${counted(rules.length, 'rule')}, ${schedule}\n  engine ${engine}, because ${reason}\n\n`,
+  );
+  const rules = tables.reduce((sum, table) => sum + table.rules.length, 0);
+  return `${lines.join('')}Built ${counted(rules, 'rule')} on ${counted(tables.length, 'table')}.`;
+}
+
+/** Counts the changes, and names the files if they are few. */
+export function describeChanges(lead: string, changes: readonly Change[]): string {
+  const counts = (['added', 'changed', 'removed'] as const)
+    .map((kind) => ({ kind, count: changes.filter((change) => change.kind === kind).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ kind, count }) => `${counted(count, 'file')} ${kind}`);
+  const listed = changes.length > MAX_LISTED ? [] : changes.map(({ kind, path }) => `  ${kind} ${path}`);
+  return [`${lead} ${counts.join(', ')}.`, ...listed].join('\n');
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from 'snowsteward';
+
+export default defineConfig({
+  // These two complete short table names. Snowsteward's own objects go into the schema DQ of this database.
+  database: 'ANALYTICS',
+  schema: 'SALES',
+
+  // The notification integration that sends e-mail, and who hears when the checks themselves cannot run.
+  emailIntegration: 'DQ_EMAIL',
+  operator: 'data-platform@example.com',
+});

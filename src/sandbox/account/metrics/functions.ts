@@ -8,11 +8,12 @@ import type { Context } from '../context.js';
 import { alreadyExists, doesNotExist } from '../failures.js';
 import { refusal } from '../objects/arguments.js';
 import { columnsOf, type Row } from '../objects/columns.js';
-import { createdStatus, ddl, droppedStatus, keptStatus } from '../objects/store.js';
+import { createdStatus, ddl, droppedStatus } from '../objects/store.js';
 import type { Statement } from '../registry.js';
 import { formatName, type FullName } from '../relation.js';
 import { toOutcome } from '../rows.js';
 import { showStatement } from '../show.js';
+import { skipped } from '../statements/statement.js';
 import { checkBody } from './compute.js';
 import {
   CORE_METRICS,
@@ -67,7 +68,7 @@ function create(
   context.account.catalog.requireSchema(name);
   const old = findOverload(state, name, declaredSignature(definition));
   if (old && header.existing === 'refuse') throw alreadyExists(formatName(name));
-  if (old && header.existing === 'keep') return keptStatus(name.name);
+  if (old && header.existing === 'keep') return skipped(name.name);
   if (old && header.existing === 'alter') {
     if (old.definition.body !== definition.body)
       throw refusal('CREATE OR ALTER cannot change the body of a data metric function.');

@@ -3,7 +3,7 @@ import { parseCreateHeader, parseTargetHeader } from '../../syntax/objects/heade
 import { INTEGRATION_READERS, type IntegrationProperties, SECRET_READERS } from '../../syntax/objects/integration.js';
 import { applyChange, missingProperty, parseProperties, parsePropertyChange } from '../../syntax/objects/properties.js';
 import type { Account, Context } from '../context.js';
-import { accountObjectName, AccountObjects } from '../objects/account-objects.js';
+import { AccountObjects } from '../objects/account-objects.js';
 import { optionalText } from '../objects/arguments.js';
 import { columnsOf, type Row, shownObject } from '../objects/columns.js';
 import { ddl, ObjectStore } from '../objects/store.js';
@@ -78,7 +78,7 @@ function parseAlter(cursor: Cursor, channels: Channels): Statement | undefined {
   if (!header) return undefined;
   const change = parsePropertyChange(cursor, INTEGRATION_READERS, 'INTEGRATION');
   return ddl((context) => {
-    const name = accountObjectName(context, header.name);
+    const name = context.partsOf(header.name).join('.');
     if (header.ifExists && !channels.integrations.byName.has(name)) return;
     const integration = channels.integrations.require(name);
     const properties = applyChange(integration.properties, change);
@@ -97,7 +97,7 @@ function parseDescribe(cursor: Cursor, { integrations }: Channels): Statement | 
   if (!header) return undefined;
   return {
     run(context) {
-      const rows = described(integrations.require(accountObjectName(context, header.name)));
+      const rows = described(integrations.require(context.partsOf(header.name).join('.')));
       return toOutcome(context, { columns: DESCRIBED, rows });
     },
   };

@@ -1,17 +1,10 @@
 import { unsupported } from '../../syntax/errors.js';
-import type { ObjectName } from '../../syntax/ast.js';
 import { type CreateHeader, parseTargetHeader } from '../../syntax/objects/header.js';
-import { parseName } from '../../translate/index.js';
 import type { Context } from '../context.js';
 import { alreadyExists, doesNotExist } from '../failures.js';
 import type { Parser, Statement } from '../registry.js';
-import { requiredText } from './arguments.js';
-import { createdStatus, ddl, droppedStatus, keptStatus } from './store.js';
-
-export function accountObjectName(context: Context, name: ObjectName): string {
-  if (name.kind === 'name') return name.parts.join('.');
-  return parseName(requiredText(context.evaluate(name.value).value, 'IDENTIFIER')).join('.');
-}
+import { skipped } from '../statements/statement.js';
+import { createdStatus, ddl, droppedStatus } from './store.js';
 
 /** The objects of one kind that belong to the account and to no schema. */
 export class AccountObjects<T> {
@@ -31,10 +24,10 @@ export class AccountObjects<T> {
 
   /** Returns the statement's status. */
   create(context: Context, header: CreateHeader, make: (name: string) => T): string {
-    const name = accountObjectName(context, header.name);
+    const name = context.partsOf(header.name).join('.');
     if (header.existing === 'alter') throw unsupported(`CREATE OR ALTER ${this.kind.toUpperCase()}`);
     if (this.byName.has(name) && header.existing === 'refuse') throw alreadyExists(name);
-    if (this.byName.has(name) && header.existing === 'keep') return keptStatus(name);
+    if (this.byName.has(name) && header.existing === 'keep') return skipped(name);
     const object = make(name);
     this.release?.(name);
     this.byName.set(name, object);
@@ -46,7 +39,7 @@ export class AccountObjects<T> {
       const header = parseTargetHeader(cursor, words);
       if (!header) return undefined;
       return ddl((context) => {
-        const name = accountObjectName(context, header.name);
+        const name = context.partsOf(header.name).join('.');
         if (!header.ifExists) this.require(name);
         this.release?.(name);
         return droppedStatus(name, this.byName.delete(name));

@@ -4,6 +4,7 @@ import type { Account, Context } from '../context.js';
 import { alreadyExists, doesNotExist } from '../failures.js';
 import type { Parser, Statement } from '../registry.js';
 import { formatName, type FullName, quoteName } from '../relation.js';
+import { alreadyDropped, skipped } from '../statements/statement.js';
 
 export interface Creation<T> {
   /** Checks the definition and builds the object, changing nothing. */
@@ -62,7 +63,7 @@ export class ObjectStore<T extends { readonly name: FullName }> {
     const old = this.objects.get(quoteName(name));
     if (header.existing === 'alter' && !creation.alter) throw unsupported(`CREATE OR ALTER ${this.kind.toUpperCase()}`);
     if (old && header.existing === 'refuse') throw alreadyExists(formatName(name));
-    if (old && header.existing === 'keep') return keptStatus(name.name);
+    if (old && header.existing === 'keep') return skipped(name.name);
     if (old && header.existing === 'alter') return void creation.alter?.(old);
     const object = creation.make(name);
     if (old) this.drop(old);
@@ -99,10 +100,6 @@ export function createdStatus(kind: string, name: string): string {
   return `${kind} ${name} successfully created.`;
 }
 
-export function keptStatus(name: string): string {
-  return `${name} already exists, statement succeeded.`;
-}
-
 export function droppedStatus(name: string, existed: boolean): string {
-  return existed ? `${name} successfully dropped.` : `Drop statement executed successfully (${name} already dropped).`;
+  return existed ? `${name} successfully dropped.` : alreadyDropped(name);
 }

@@ -1,0 +1,100 @@
+import { featuresOf } from '../../syntax/objects/query-features.js';
+import type { Context } from '../context.js';
+import { refusal } from '../objects/arguments.js';
+import { failureOf, inOwnSession } from '../objects/background.js';
+import { relationsReadBy } from '../objects/relations.js';
+import type { Services } from '../objects/services.js';
+import type { AccountEvent } from '../registry.js';
+import { formatName, quoteName, type Relation } from '../relation.js';
+import { type DynamicTable, lagOf } from './dynamic-table.js';
+
+const FAILURES_BEFORE_SUSPENSION = 5;
+
+/** Refreshes dynamic tables: on command, or a whole target lag after a source changes, the latest that is on time. */
+export class Refresher {
+  readonly byTable = new Map<Relation, DynamicTable>();
+
+  constructor(private readonly services: Services) {
+    services.account.registry.listeners.push((event) => this.observe(event));
+  }
+
+  upstreamOf(sources: readonly Relation[]): DynamicTable[] {
+    return sources.flatMap((source) => this.byTable.get(source) ?? []);
+  }
+
+  /** Upstream tables go first, except those that only a command refreshes. Returns whether anything was read. */
+  refresh(context: Context, dynamic: DynamicTable): boolean {
+    const { table, definition } = dynamic;
+    const present = dynamic.sources.flatMap((source) => context.find(source.name) ?? []);
+    for (const upstream of this.upstreamOf(present)) {
+      if (upstream.definition.properties.SCHEDULER !== 'DISABLE') this.refresh(context, upstream);
+    }
+    const needed = dynamic.behind;
+    if (needed) {
+      const insert = `INSERT OVERWRITE INTO ${quoteName(table.name)} ${definition.sql}`;
+      dynamic.sources = relationsReadBy(context, () => context.internal(insert, { namespace: table.name }));
+    }
+    dynamic.refreshedAt = context.account.clock.micros;
+    dynamic.behind = featuresOf(definition.query).has('A CLOCK FUNCTION');
+    dynamic.failuresInARow = 0;
+    return needed;
+  }
+
+  /** Sets the timer if the table is scheduled, and it or a table upstream has something to do. */
+  plan(dynamic: DynamicTable): void {
+    const { scheduler } = this.services;
+    const lag = lagOf(dynamic.definition.properties);
+    if (lag === undefined || dynamic.suspendedAt !== undefined || !this.hasWork(dynamic))
+      return scheduler.cancel(dynamic);
+    const due = Math.min(scheduler.dueAt(dynamic) ?? Infinity, scheduler.now + lag);
+    scheduler.set(dynamic, due, () => this.refreshOnSchedule(dynamic));
+  }
+
+  /** Suspending and resuming reach the tables downstream too. */
+  setSuspended(dynamic: DynamicTable, suspended: boolean): void {
+    dynamic.suspendedAt = suspended ? this.services.account.clock.micros : undefined;
+    dynamic.failuresInARow = 0;
+    this.plan(dynamic);
+    for (const other of this.byTable.values()) {
+      if (other.sources.includes(dynamic.table)) this.setSuspended(other, suspended);
+    }
+  }
+
+  private hasWork(dynamic: DynamicTable): boolean {
+    const waitsOn = (upstream: DynamicTable): boolean =>
+      upstream.definition.properties.SCHEDULER !== 'DISABLE' && this.hasWork(upstream);
+    return dynamic.behind || this.upstreamOf(dynamic.sources).some(waitsOn);
+  }
+
+  private refreshOnSchedule(dynamic: DynamicTable): void {
+    try {
+      inOwnSession(this.services.account, dynamic.table.name, (session) => this.refresh(session.context(), dynamic));
+    } catch (error) {
+      failureOf(error);
+      if (++dynamic.failuresInARow >= FAILURES_BEFORE_SUSPENSION) this.setSuspended(dynamic, true);
+    }
+    this.plan(dynamic);
+  }
+
+  private observe(event: AccountEvent): void {
+    if (!('relation' in event)) return;
+    const own = this.byTable.get(event.relation);
+    if (event.kind === 'read') {
+      if (!own || own.refreshedAt !== undefined) return;
+      throw refusal(
+        `Dynamic table '${formatName(own.table.name)}' is not initialized. Refresh it before querying it.`,
+        '002741',
+      );
+    }
+    if (own && event.kind === 'dropped') {
+      this.services.scheduler.cancel(own);
+      this.byTable.delete(own.table);
+    }
+    const name = formatName(event.relation.name);
+    const readers = [...this.byTable.values()].filter(({ sources }) =>
+      sources.some((each) => formatName(each.name) === name),
+    );
+    for (const reader of readers) reader.behind = true;
+    if (readers.length > 0) for (const dynamic of this.byTable.values()) this.plan(dynamic);
+  }
+}

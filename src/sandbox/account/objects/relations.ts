@@ -1,0 +1,45 @@
+import type { Cursor } from '../../syntax/cursor.js';
+import { parseTargetHeader, type TargetHeader } from '../../syntax/objects/header.js';
+import type { Context } from '../context.js';
+import { doesNotExist, wrongKind } from '../failures.js';
+import type { AccountEvent, Statement } from '../registry.js';
+import { formatName, type Relation } from '../relation.js';
+import { ddl, droppedStatus } from './store.js';
+
+/** The stream or dynamic table that a statement names; undefined if IF EXISTS excuses it. */
+export function targetRelation(context: Context, header: TargetHeader, domain: string): Relation | undefined {
+  const name = context.resolve(header.name);
+  context.account.catalog.requireSchema(name);
+  const relation = context.find(name);
+  if (!relation && !header.ifExists)
+    throw doesNotExist(domain.charAt(0) + domain.slice(1).toLowerCase(), formatName(name));
+  if (relation && relation.domain !== domain)
+    throw wrongKind(relation.domain.replace(' ', '_'), domain.replace(' ', '_'));
+  return relation;
+}
+
+export function parseDropOf(cursor: Cursor, domain: string): Statement | undefined {
+  const header = parseTargetHeader(cursor, `DROP ${domain}`);
+  if (!header) return undefined;
+  return ddl((context) => {
+    const relation = targetRelation(context, header, domain);
+    if (relation) context.account.catalog.drop(relation);
+    return droppedStatus(context.resolve(header.name).name, relation !== undefined);
+  });
+}
+
+/** The relations that `work` reads, through views too. */
+export function relationsReadBy(context: Context, work: () => void): Relation[] {
+  const { listeners } = context.account.registry;
+  const read = new Set<Relation>();
+  const listener = (event: AccountEvent): void => {
+    if (event.kind === 'read') read.add(event.relation);
+  };
+  listeners.push(listener);
+  try {
+    work();
+  } finally {
+    listeners.splice(listeners.indexOf(listener), 1);
+  }
+  return [...read];
+}

@@ -1,5 +1,5 @@
 import { AccountState } from './account/account.js';
-import { loadFile } from './account/load-file.js';
+import { loadFile } from './account/files/load-file.js';
 import { installObjects } from './account/objects.js';
 import type { Connection, Sandbox, SandboxOptions } from './api.js';
 

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { openEngine } from '../../../src/sandbox/engine/engine.js';
 import { typeName } from '../../../src/sandbox/index.js';
-import { freshSandbox, records, rows } from '../../support/sandbox.js';
+import { freshSandbox, records, rows, useSandbox } from '../../support/sandbox.js';
 
+const shared = useSandbox();
 const folder = mkdtempSync(join(tmpdir(), 'load-file-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -57,4 +58,23 @@ test('a Parquet file is read in place, and can still be changed and rolled back'
   expect(db.execute('SELECT price FROM t').columns.map(({ type }) => typeName(type))).toEqual(['NUMBER(4,2)']);
   for (const sql of ['BEGIN', 'TRUNCATE t', 'ROLLBACK', 'DELETE FROM t WHERE id = 1']) db.execute(sql);
   expect(records(db, 'SELECT SUM(id) AS ids, SUM(price) AS total FROM t')).toEqual([{ IDS: 2, TOTAL: 3 }]);
+});
+
+test.each([
+  ['1\n9007199254740993', 'NUMBER(38,0)'],
+  ['1\n\n-0.125', 'NUMBER(38,3)'],
+  [`${'1\n'.repeat(2000)}0.5`, 'NUMBER(38,1)'],
+  ['1e3\nNaN', 'FLOAT'],
+  ['TRUE\nfalse', 'BOOLEAN'],
+  ['2026-01-31', 'DATE'],
+  ['10:30:00', 'TIME(9)'],
+  ['2026-01-31\n2026-01-31 10:00:00', 'TIMESTAMP_NTZ(9)'],
+  ['2026-01-31T10:00:00Z\n2026-01-31 10:00:00.5+02:00', 'TIMESTAMP_TZ(9)'],
+  ...['007', 'T\nF', '2026-02-30', '01/02/2026', '', `${'1\n'.repeat(2000)}x`].map((cells) => [
+    cells,
+    'VARCHAR(16777216)',
+  ]),
+])('a type is inferred only if it holds every cell exactly (%#)', (cells, expected) => {
+  shared.loadFile(['T'], csv(`A\n${cells}\n`));
+  expect(shared.execute('SELECT a FROM t').columns.map(({ type }) => typeName(type))).toEqual([expected]);
 });

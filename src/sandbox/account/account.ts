@@ -21,6 +21,7 @@ export class AccountState implements Account {
   readonly registry = new Registry();
   readonly engine = openEngine(fromEngineError);
   readonly storage = new Storage(this.engine, (table) => {
+    this.counted.delete(table);
     table.lastChanged = table.lastAltered = this.clock.micros;
     this.registry.emit({ kind: 'changed', relation: table });
   });
@@ -31,6 +32,7 @@ export class AccountState implements Account {
   interceptor: Interceptor | null = null;
   intercepting = false;
   private readonly results = new Map<string, Result>();
+  private readonly counted = new WeakMap<Table, number>();
   private lastSession = 0;
   private lastQuery = 0;
 
@@ -56,12 +58,10 @@ export class AccountState implements Account {
   }
 
   rowCounts(tables: readonly Table[]): number[] {
-    if (tables.length === 0) return [];
-    const counts = tables.map((table) => `(SELECT count(*) FROM ${this.storage.source(table)})`);
-    return this.engine
-      .run(`SELECT ${counts.join(', ')}`)
-      .flat()
-      .map(Number);
+    const stale = tables.filter((table) => !this.counted.has(table));
+    const counts = this.engine.runAll(stale.map((table) => `SELECT count(*) FROM ${this.storage.source(table)}`));
+    stale.forEach((table, index) => this.counted.set(table, Number(counts[index]?.[0]?.[0])));
+    return tables.map((table) => this.counted.get(table) ?? 0);
   }
 
   newQueryId(): string {

@@ -1,0 +1,6 @@
+export const MAX_FILES = 20_000;
+export const MAX_CSV_BYTES = 4 * 1024 ** 3;
+export const MAX_ROW_BYTES = 2_000_000;
+export const MAX_COLUMNS = 5_000;
+/** The header must be among the first lines of a file. */
+export const MAX_TITLE_ROWS = 30;

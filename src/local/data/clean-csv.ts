@@ -2,7 +2,7 @@ import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { inputError } from '../input-error.js';
 import { isBlank } from './dialect.js';
 import { nameColumns } from './headers.js';
-import { detectLayout } from './layout.js';
+import { detectLayout, type Layout } from './layout.js';
 import { MAX_CSV_BYTES } from './limits.js';
 import { declaredReadings, inferredReadings } from './readings.js';
 import { readRows, type Row } from './rows.js';
@@ -10,28 +10,45 @@ import { settleColumns, type SettledColumn, type SurveyedColumn } from './settle
 import { Survey } from './survey.js';
 import type { DeclaredColumn, Note, ReadOptions } from './types.js';
 
-export interface CsvJob {
-  readonly source: string;
+export interface CleanJob {
+  /** The file to write. */
   readonly target: string;
   readonly declared: readonly DeclaredColumn[];
-  /** For a time without an offset, in a column that names no zone. */
+  /** For a time without an offset, in an undeclared column. */
   readonly timeZone: string;
   readonly options: ReadOptions;
   readonly note: Note;
 }
 
+/** Rows of text under a header, which can be read more than once. */
+export interface TextTable extends Pick<Layout, 'header' | 'delimiter'> {
+  readonly read: (note: Note, visit: (row: Row, line: number) => void) => void | Promise<void>;
+}
+
+/** Snowflake type text by exact column name, in the file's order. */
+export type CleanColumns = ReadonlyMap<string, string>;
+
 const FLUSH_AT = 1 << 18;
 
-/**
- * Copies a CSV file as people save it to one as Snowflake writes it, and gives each column's name and type.
- * The first pass copies cells as they are while it studies them; a second is needed only to respell some.
- */
-export async function cleanCsv(job: CsvJob): Promise<{ name: string; type: string }[]> {
-  const { source, target, declared, options, note } = job;
+/** Copies a CSV file as people save it to one as Snowflake writes it. */
+export async function cleanCsv(source: string, job: CleanJob): Promise<CleanColumns> {
   refuseTooLarge(source);
-  const declaredNames = declared.map((column) => column.name);
-  const layout = detectLayout(source, declaredNames, options, note);
-  const names = nameColumns(layout.header, declaredNames);
+  const layout = detectLayout(
+    source,
+    job.declared.map((column) => column.name),
+    job.options,
+    job.note,
+  );
+  return cleanTable({ ...layout, read: (note, visit) => readRows(layout, note, visit) }, job);
+}
+
+/** The first pass copies cells as they are while it studies them; a second is needed only to respell some. */
+export async function cleanTable(table: TextTable, job: CleanJob): Promise<CleanColumns> {
+  const { target, declared, options, note } = job;
+  const names = nameColumns(
+    table.header,
+    declared.map((column) => column.name),
+  );
   const columns = names.map((name, at) => startSurvey(job, name, at));
   const nulls = new Set(options.nulls);
   const withNulls = (row: Row): Row =>
@@ -39,7 +56,7 @@ export async function cleanCsv(job: CsvJob): Promise<{ name: string; type: strin
 
   let sawNull = false;
   await writeCsv(target, names, (write) =>
-    readRows(layout, note, (written, line) => {
+    table.read(note, (written, line) => {
       const row = withNulls(written);
       row.forEach((cell, at) => (cell === null ? (sawNull = true) : columns[at]?.survey.see(cell, line)));
       write(row);
@@ -47,28 +64,28 @@ export async function cleanCsv(job: CsvJob): Promise<{ name: string; type: strin
   );
 
   // A delimiter at the end of each line makes a column with neither a name nor a value.
-  const kept = columns.filter(({ at, survey }) => survey.filled > 0 || !isBlank(layout.header.cells[at] ?? ''));
-  const settled = settleColumns(kept, layout, note);
+  const kept = columns.filter(({ at, survey }) => survey.filled > 0 || !isBlank(table.header.cells[at] ?? ''));
+  const settled = settleColumns(kept, table, note);
   if (kept.length < columns.length || settled.some((column) => !column.verbatim)) {
     const keptNames = kept.map((column) => column.name);
     const alreadyNoted = (): void => undefined;
     await writeCsv(target, keptNames, (write) =>
-      readRows(layout, alreadyNoted, (row) => write(respell(withNulls(row), settled))),
+      table.read(alreadyNoted, (row) => write(respell(withNulls(row), settled))),
     );
   }
   const emptyText = settled.find(({ at, reading }) => reading.kind === 'text' && columns[at]?.survey.sawEmpty);
   if (emptyText !== undefined && !sawNull) {
-    note(`${source} has "" in ${emptyText.name}, which is empty text. If the file writes NULL so, pass --null "".`);
+    note(`${table.header.file} has "" in ${emptyText.name}, which is empty text. If it means NULL, pass --null "".`);
   }
-  return settled.map(({ name, type }) => ({ name, type }));
+  return new Map(settled.map(({ name, type }) => [name, type]));
 }
 
-function startSurvey({ declared, timeZone, options }: CsvJob, name: string, at: number): SurveyedColumn {
-  const column = declared.find((each) => each.name === name) ?? { name, kind: 'any' };
+function startSurvey({ declared, timeZone, options }: CleanJob, name: string, at: number): SurveyedColumn {
+  const column = declared.find((each) => each.name === name) ?? { name, type: 'any', timeZone };
   const readings =
-    column.kind === 'any'
-      ? inferredReadings(timeZone, options)
-      : declaredReadings(column.kind, column.timeZone ?? timeZone, options);
+    column.type === 'any'
+      ? inferredReadings(column.timeZone, options)
+      : declaredReadings(column.type, column.timeZone, options);
   return { ...column, at, survey: new Survey(readings) };
 }
 
@@ -80,7 +97,11 @@ function respell(row: Row, columns: readonly SettledColumn[]): Row {
   });
 }
 
-async function writeCsv(path: string, header: Row, fill: (write: (row: Row) => void) => Promise<void>): Promise<void> {
+async function writeCsv(
+  path: string,
+  header: Row,
+  fill: (write: (row: Row) => void) => void | Promise<void>,
+): Promise<void> {
   const file = openSync(path, 'w');
   let pending = '';
   const write = (row: Row): void => {

@@ -77,7 +77,8 @@ function monthNumber(name = ''): number {
 }
 
 function calendarDate({ year: written = '', month, day }: DateParts): string | undefined {
-  const year = written.length === 2 ? CENTURY_START + ((Number(written) + 2000 - CENTURY_START) % 100) : Number(written);
+  const year =
+    written.length === 2 ? CENTURY_START + ((Number(written) + 2000 - CENTURY_START) % 100) : Number(written);
   const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
   const days = [31, leap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1] ?? 0;
   return year >= 1 && day >= 1 && day <= days ? `${pad(year, 4)}-${pad(month)}-${pad(day)}` : undefined;

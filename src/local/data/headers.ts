@@ -7,7 +7,11 @@ export interface HeaderLine {
   readonly cells: readonly string[];
 }
 
-const tidy = (header: string): string => header.replace(/[\u200b\ufeff]/g, '').trim().normalize('NFC');
+const tidy = (header: string): string =>
+  header
+    .replace(/[\u200b\ufeff]/g, '')
+    .trim()
+    .normalize('NFC');
 const folded = (name: string): string => tidy(name).toUpperCase();
 
 /** `Order id`, `order-id` and `orderId` all stand for ORDER_ID. */

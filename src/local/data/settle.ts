@@ -47,21 +47,27 @@ const STYLES = {
 } as const;
 
 /** Picks one reading for each column, or throws every column's problem at once. */
-export function settleColumns(columns: readonly SurveyedColumn[], layout: Layout, note: Note): SettledColumn[] {
+export function settleColumns(
+  columns: readonly SurveyedColumn[],
+  layout: Pick<Layout, 'header' | 'delimiter'>,
+  note: Note,
+): SettledColumn[] {
   const { file } = layout.header;
   const mark = decimalMarkOf(columns, layout.delimiter);
   const diagnostics: Diagnostic[] = [];
   const settled = columns.map((column): SettledColumn => {
     const { name, at, survey } = column;
     const asText = { name, at, type: snowflakeType('text'), reading: AS_TEXT, verbatim: true };
-    const trials = column.kind === 'any' ? inferredTrials(survey, layout.delimiter) : survivors(survey);
-    if (column.kind === 'text' || (column.kind === 'any' && trials.length === 0)) return asText;
+    const trials = column.type === 'any' ? inferredTrials(survey, layout.delimiter) : survivors(survey);
+    if (column.type === 'text' || (column.type === 'any' && trials.length === 0)) return asText;
     const trial = choose(trials, column, mark ?? usualMark(trials, layout.delimiter));
     const problem = 'reading' in trial ? overflow(trial, column) : trial;
     if (problem === undefined && 'reading' in trial) {
       const scale = column.precision === undefined ? trial.scale : (column.scale ?? 0);
       if (trial.scale > scale && /[1-9]$/.test(trial.finest?.text.trim() ?? '')) {
-        note(`${file}:${trial.finest?.line}:${at + 1} ${name} declares ${scale} decimals, so longer numbers were rounded.`);
+        note(
+          `${file}:${trial.finest?.line}:${at + 1} ${name} declares ${scale} decimals, so longer numbers were rounded.`,
+        );
       }
       const type = snowflakeType(trial.reading.kind, column.precision, scale);
       return { name, at, type, reading: trial.reading, verbatim: trial.verbatim && survey.blank === 0 };
@@ -69,7 +75,8 @@ export function settleColumns(columns: readonly SurveyedColumn[], layout: Layout
     if (problem !== undefined) {
       const { cell, ...rest } = problem;
       const line = cell?.line ?? layout.header.line;
-      if (column.kind === 'any') note(`${file}:${line}:${at + 1} ${rest.message} The column was read as text. ${rest.fix}`);
+      if (column.type === 'any')
+        note(`${file}:${line}:${at + 1} ${rest.message} The column was read as text. ${rest.fix}`);
       else diagnostics.push({ file, line, column: at + 1, ...rest });
     }
     return asText;
@@ -87,7 +94,9 @@ function inferredTrials(survey: Survey, delimiter: string): Trial[] {
   const hasChoice = survey.trials.some((trial) => trial.reading.style === 'point');
   const fitting = survivors(survey).filter(
     ({ reading, whole, scale }) =>
-      survey.filled > 0 && whole + scale <= MAX_PRECISION && !(reading.style === 'comma' && delimiter === ',' && hasChoice),
+      survey.filled > 0 &&
+      whole + scale <= MAX_PRECISION &&
+      !(reading.style === 'comma' && delimiter === ',' && hasChoice),
   );
   return fitting.filter((trial) => trial.reading.kind === fitting[0]?.reading.kind);
 }
@@ -95,10 +104,12 @@ function inferredTrials(survey: Survey, delimiter: string): Trial[] {
 /** The mark that the file's plain-spoken numbers agree on. */
 function decimalMarkOf(columns: readonly SurveyedColumn[], delimiter: string): DecimalMark | undefined {
   const shown = new Set(
-    columns.flatMap(({ kind, survey }) => {
-      const trials = kind === 'any' ? inferredTrials(survey, delimiter) : survivors(survey);
+    columns.flatMap(({ type, survey }) => {
+      const trials = type === 'any' ? inferredTrials(survey, delimiter) : survivors(survey);
       const others = survey.trials.filter((trial) => trial.reading.kind === trials[0]?.reading.kind);
-      return trials.length === 1 && others.some((trial) => trial.refused !== undefined) ? [trials[0]?.reading.style] : [];
+      return trials.length === 1 && others.some((trial) => trial.refused !== undefined)
+        ? [trials[0]?.reading.style]
+        : [];
     }),
   );
   if (shown.has('point') !== shown.has('comma')) return shown.has('point') ? 'point' : 'comma';

@@ -1,24 +1,8 @@
-export type CellKind =
-  | 'text'
-  | 'number'
-  | 'float'
-  | 'boolean'
-  | 'date'
-  | 'time'
-  | 'timestampNtz'
-  | 'timestampLtz'
-  | 'timestampTz'
-  | 'variant'
-  | 'binary';
+import type { Column, ColumnType } from '../../checks/column.js';
 
-/** A column as the rules declare it. `name` is exact. */
-export interface DeclaredColumn {
-  readonly name: string;
-  readonly kind: CellKind | 'any';
-  readonly precision?: number;
-  readonly scale?: number;
-  readonly timeZone?: string;
-}
+export type CellKind = Exclude<ColumnType, 'any'>;
+
+export type DeclaredColumn = Omit<Column, 'table'>;
 
 export type DecimalMark = 'point' | 'comma';
 export type DateOrder = 'dmy' | 'mdy';

@@ -1,4 +1,4 @@
-import { pad, type Moment } from './dates.js';
+import { pad, readMoment, type Moment } from './dates.js';
 
 const MINUTE = 60_000;
 const DAY = 1440 * MINUTE;
@@ -34,4 +34,10 @@ export function wallTime(moment: Moment, timeZone: string): string {
   const instant = wallMilliseconds(moment) - moment.offsetMinutes * MINUTE;
   const wall = new Date(instant + offsetAt(instant, timeZone) * MINUTE).toISOString();
   return `${wall.slice(0, 10)} ${wall.slice(11, 19)}${moment.time?.slice(8) ?? ''}`;
+}
+
+/** An ISO date or time, in UTC unless it says otherwise. */
+export function readInstant(text: string): Date | undefined {
+  const moment = /^\d{4}-/.test(text) ? readMoment(text, 'dmy') : undefined;
+  return moment === undefined ? undefined : new Date(withOffset(moment, 'UTC').replace(' ', 'T'));
 }

@@ -1,0 +1,23 @@
+import { oneLine } from './grid.js';
+
+const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' };
+
+/** An e-mail's HTML as text for a terminal. It is for reading only: `--messages` saves the real thing. */
+export function htmlToLines(html: string): string[] {
+  const text = html
+    .replace(/<(head|style)\b[^]*?<\/\1>/gi, '')
+    .replace(/\s+/g, ' ')
+    .replace(/<\/(?:p|h\d|table|ul|ol|pre)>/gi, '\n\n')
+    .replace(/<(?:br|\/tr|\/li|\/div)\b[^>]*>/gi, '\n')
+    .replace(/<li\b[^>]*>/gi, '- ')
+    .replace(/<\/t[dh]>/gi, '  ')
+    .replace(/<[^>]*>/g, '')
+    .replace(/&(?:#(\d{1,6})|#x([\da-f]{1,5})|(\w+));/gi, (entity, decimal?: string, hex?: string, name?: string) =>
+      name === undefined ? String.fromCodePoint(Number(decimal ?? `0x${hex}`)) : (ENTITIES[name] ?? entity),
+    );
+  const lines = text
+    .trim()
+    .split('\n')
+    .map((line) => oneLine(line.trim()));
+  return lines.filter((line, at) => line !== '' || lines[at - 1] !== '');
+}

@@ -1,0 +1,65 @@
+import { existsSync, statSync } from 'node:fs';
+import { driverSteps } from '../local/drivers.js';
+import { Rehearsal, type StepResult } from '../local/rehearsal.js';
+import { readScript } from '../local/script.js';
+import { defineCommand, UsageError, type ExitCode } from './command.js';
+import { counted, paint, print, printJson } from './print.js';
+import { clearProgress, printNote, showProgress } from './progress.js';
+import { printStep, saveMessages, stepJson } from './rehearse-report.js';
+import { textOption, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';
+import { buildForSandbox, deployWithProgress, openWithData, reportingBadInput } from './sandbox-session.js';
+
+interface RehearseArguments extends SandboxArguments {
+  readonly script: string | undefined;
+  readonly deploy: boolean;
+  readonly messages: string | undefined;
+}
+
+export const command = defineCommand({
+  usage: 'rehearse [script]',
+  describe: 'Deploy to the sandbox, run a SQL script, and show the messages that would go out',
+  options: (parser) =>
+    withSandboxOptions(parser)
+      .positional('script', { describe: 'Without one, every alert and task graph runs once', type: 'string' })
+      .option('deploy', {
+        describe: 'With --no-deploy, only the data tables and integrations are made',
+        type: 'boolean',
+        default: true,
+      })
+      .option('messages', textOption('A folder in which to save each message as a file')),
+  run: (args) => reportingBadInput(() => run(args)),
+});
+
+async function run(args: RehearseArguments): Promise<ExitCode> {
+  const { script } = args;
+  if (script === undefined && !args.deploy)
+    throw new UsageError('With --no-deploy there is nothing to run. Name a script.');
+  if (script !== undefined && !(existsSync(script) && statSync(script).isFile())) {
+    throw new UsageError(`There is no script ${script}.`);
+  }
+  const scripted = script === undefined ? undefined : readScript(script, printNote);
+  const build = await buildForSandbox(args);
+  const sandbox = await openWithData(args, build, build.data);
+  if (args.deploy) deployWithProgress(sandbox, build);
+
+  const rehearsal = new Rehearsal(sandbox, build.files, args.env);
+  const results: StepResult[] = [];
+  for (const step of scripted ?? driverSteps(sandbox)) {
+    sandbox.intercept(() => showProgress(`Step ${results.length + 1}, at ${sandbox.now().toISOString()}`));
+    const result = await rehearsal.run(step);
+    results.push(result);
+    clearProgress();
+    if (args.format === 'text') printStep(result);
+  }
+
+  const messages = results.flatMap((result) => result.messages);
+  const failed = results.filter((result) => result.error !== null).length;
+  if (args.messages !== undefined) saveMessages(args.messages, messages);
+  if (args.format === 'json') printJson({ steps: results.map(stepJson) });
+  else {
+    const failures = failed === 0 ? '' : paint('red', ` (${failed} failed)`);
+    const saved = args.messages === undefined ? '' : `, saved in ${args.messages}`;
+    print(`${counted(results.length, 'step')}${failures}, ${counted(messages.length, 'message')}${saved}.`);
+  }
+  return failed > 0 ? 1 : 0;
+}

@@ -1,0 +1,46 @@
+import { buildProject } from '../build/build-project.js';
+import { findTableFiles, type TableFile } from '../local/data/find-files.js';
+import { loadData } from '../local/data/load-data.js';
+import { deploy, DeployError, openAccount, type Build } from '../local/deploy.js';
+import { InputError } from '../local/input-error.js';
+import type { Sandbox } from '../sandbox/index.js';
+import { UsageError, type ExitCode } from './command.js';
+import { printDiagnostics } from './diagnostics.js';
+import { clearProgress, printNote, showProgress } from './progress.js';
+import { dataFolderOf, readOptionsOf, startTimeOf, type SandboxArguments } from './sandbox-options.js';
+
+/** Runs a command, and turns input that it cannot use into messages and exit code 2. */
+export async function reportingBadInput(run: () => Promise<ExitCode>): Promise<ExitCode> {
+  try {
+    return await run();
+  } catch (error) {
+    clearProgress();
+    if (error instanceof DeployError) throw new UsageError(error.message);
+    if (!(error instanceof InputError)) throw error;
+    printDiagnostics(error.diagnostics);
+    return 2;
+  }
+}
+
+/** Builds in memory: these commands never write to generated/. */
+export async function buildForSandbox(args: SandboxArguments): Promise<Build & { readonly data: TableFile[] }> {
+  const folder = dataFolderOf(args);
+  const build = await buildProject(args.project, { env: args.env, previous: new Map() });
+  if (build.kind === 'refused') throw new InputError(build.diagnostics);
+  return { ...build, data: folder === undefined ? [] : findTableFiles(folder, build.model, printNote) };
+}
+
+export async function openWithData(
+  args: SandboxArguments,
+  { model }: Build,
+  data: readonly TableFile[],
+): Promise<Sandbox> {
+  const read = readOptionsOf(args);
+  const sandbox = openAccount(model, { now: startTimeOf(args) });
+  await loadData(sandbox, model, data, { read, note: printNote, progress: showProgress });
+  return sandbox;
+}
+
+export function deployWithProgress(sandbox: Sandbox, { files }: Build): void {
+  deploy(sandbox, files, (path) => showProgress(`Deploying ${path}`));
+}

@@ -1,0 +1,105 @@
+import { failingRows, isBlocking, type RuleResult } from '../local/results.js';
+import { selectedRules, tryRules, type Selection } from '../local/try-rules.js';
+import type { Model, Table } from '../model/model.js';
+import type { Sandbox } from '../sandbox/index.js';
+import { defineCommand, UsageError, type ExitCode } from './command.js';
+import { printJson } from './print.js';
+import { clearProgress, showProgress } from './progress.js';
+import { listOption, textOption, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';
+import { buildForSandbox, deployWithProgress, openWithData, reportingBadInput } from './sandbox-session.js';
+import { printResults, type Sample } from './try-report.js';
+
+interface TryArguments extends SandboxArguments {
+  readonly table: string[] | undefined;
+  readonly suite: string | undefined;
+  readonly rows: number;
+}
+
+export const command = defineCommand({
+  usage: 'try',
+  describe: 'Run the rules on data files, in the sandbox',
+  options: (parser) =>
+    withSandboxOptions(parser)
+      .option('table', listOption('Only this table'))
+      .option('suite', textOption('Only the rules of this suite'))
+      .option('rows', {
+        describe: 'How many failing rows to show for each rule',
+        type: 'number',
+        default: 3,
+        requiresArg: true,
+      })
+      .check(({ rows }) => (Number.isInteger(rows) && rows >= 0) || '--rows takes a whole number.'),
+  run: (args) => reportingBadInput(() => run(args)),
+});
+
+async function run(args: TryArguments): Promise<ExitCode> {
+  const build = await buildForSandbox(args);
+  const selection = select(build.model, args);
+  const loaded = new Set(build.data.map((file) => file.name));
+  if (!selection.tables.some((table) => loaded.has(table.name))) {
+    throw new UsageError(
+      `No table with rules has a data file. Put ${selection.tables[0]?.name}.csv or .parquet in ${args.data ?? 'samples/'}, ` +
+        'or name another folder with --data.',
+    );
+  }
+  // A rule's own SQL may name any table, so only other tables with rules are sure not to be needed.
+  const needed = new Set(
+    selection.tables.flatMap((table) => [table.name, ...table.rules.flatMap((rule) => rule.reads)]),
+  );
+  const opaque = selection.tables.some((table) => table.rules.some((rule) => rule.volatile));
+  const data = build.data.filter((file) => opaque || file.table === undefined || needed.has(file.name));
+  const sandbox = await openWithData(args, build, data);
+  deployWithProgress(sandbox, build);
+  const reads = sandbox.counters.tableReads;
+  sandbox.intercept(() =>
+    showProgress(`Checking tables (${data.filter(({ name }) => reads.has(name)).length} of ${data.length})`),
+  );
+  const results = tryRules(sandbox, build.model, selection, loaded);
+  sandbox.intercept(null);
+  const samples = args.format === 'text' ? collectSamples(sandbox, build.model, results, args.rows) : undefined;
+  clearProgress();
+  if (samples === undefined) printJson({ results });
+  else printResults(results, samples);
+  return results.some(isBlocking) ? 1 : 0;
+}
+
+function select(model: Model, { table: names, suite }: TryArguments): Selection {
+  const named = names === undefined ? model.tables : [...new Set(names.flatMap((name) => tablesNamed(model, name)))];
+  const tables = named.filter((table) => selectedRules(table, suite).length > 0);
+  if (tables.length > 0) return { tables, suite };
+  if (suite === undefined) throw new UsageError('There are no rules to try.');
+  const suites = new Set(named.flatMap((table) => table.rules.flatMap((rule) => rule.suites)));
+  throw new UsageError(`No rule is in the suite "${suite}". The suites are: ${[...suites].join(', ') || 'none'}.`);
+}
+
+function tablesNamed({ tables }: Model, name: string): Table[] {
+  const spelling = (text: string): string => `.${text.replaceAll('"', '').toUpperCase()}`;
+  const found = tables.filter((table) => spelling(table.name).endsWith(spelling(name)));
+  if (found.length > 0) return found;
+  const some = tables.slice(0, 10).map((table) => table.name);
+  throw new UsageError(`No rule file defines a table "${name}". The tables include: ${some.join(', ') || 'none'}.`);
+}
+
+/** The columns that the rule reads come first, after the row's first column, which is mostly its key. */
+function collectSamples(
+  sandbox: Sandbox,
+  model: Model,
+  results: readonly RuleResult[],
+  count: number,
+): Map<RuleResult, Sample> {
+  const samples = new Map<RuleResult, Sample>();
+  for (const result of results.filter(({ status }) => status === 'FAILED' && count > 0)) {
+    showProgress(`Fetching rows that fail ${result.rule}`);
+    const rule = model.tables.find(({ name }) => name === result.table)?.rules.find(({ name }) => name === result.rule);
+    const found = rule?.failingRowsSql === undefined ? undefined : failingRows(sandbox, model, result);
+    if (found === undefined || found.rows.length === 0) continue;
+    const names = found.columns.map((column) => column.name);
+    const rank = (at: number): number => (at === 0 ? 0 : rule?.uses.includes(names[at] ?? '') === true ? 1 : 2);
+    const order = [...names.keys()].sort((a, b) => rank(a) - rank(b));
+    samples.set(result, {
+      columns: order.map((at) => names[at] ?? ''),
+      rows: found.rows.slice(0, count).map((row) => order.map((at) => row[at] ?? null)),
+    });
+  }
+  return samples;
+}

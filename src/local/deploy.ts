@@ -1,0 +1,65 @@
+import type { Files } from '../compile/options.js';
+import type { Model } from '../model/model.js';
+import { openSandbox, SnowflakeError, splitStatements, type Sandbox, type SandboxOptions } from '../sandbox/index.js';
+import { identifier, sql, type Sql } from '../sql/fragment.js';
+import { integrationStatements } from './integrations.js';
+
+export interface Build {
+  readonly files: Files;
+  readonly model: Model;
+}
+
+/** A statement of a generated file failed. */
+export class DeployError extends Error {
+  constructor(
+    path: string,
+    line: number,
+    override readonly cause: SnowflakeError,
+  ) {
+    super(`Deploying ${path} failed at line ${line}: ${describeError(cause)}`);
+  }
+}
+
+/** As Snowflake's clients print it. */
+export function describeError(error: SnowflakeError): string {
+  return `${error.code} (${error.sqlState}): ${error.message}`;
+}
+
+/** The schema of our objects. */
+export function homeOf({ config: { home } }: Model): Sql {
+  return sql`${identifier(home.database)}.${identifier(home.schema)}`;
+}
+
+/** A sandbox that holds what a project expects of its account, and nothing of the project yet. */
+export function openAccount(model: Model, options: Pick<SandboxOptions, 'now' | 'assumptions'> = {}): Sandbox {
+  const sandbox = openSandbox({ ...options, database: model.config.database, schema: model.config.schema });
+  prepareAccount(sandbox, model);
+  return sandbox;
+}
+
+/** Creates the home database and the integrations, where they are missing. */
+export function prepareAccount(sandbox: Sandbox, model: Model): void {
+  const session = sandbox.newSession();
+  session.execute(sql`CREATE DATABASE IF NOT EXISTS ${identifier(model.config.home.database)}`.text);
+  for (const statement of integrationStatements(model)) session.execute(statement.text);
+}
+
+/** Runs the migrations as schemachange does: in order, in a session of their own, with one commit after each file. */
+export function deploy(sandbox: Sandbox, files: Files, onFile?: (path: string) => void): void {
+  const session = sandbox.newSession();
+  session.execute('ALTER SESSION SET AUTOCOMMIT = FALSE');
+  for (const [path, text] of files) {
+    if (!path.startsWith('migrations/')) continue;
+    onFile?.(path);
+    for (const statement of splitStatements(text)) {
+      try {
+        session.execute(statement.sql);
+      } catch (error) {
+        if (!(error instanceof SnowflakeError)) throw error;
+        session.execute('ROLLBACK');
+        throw new DeployError(path, statement.line, error);
+      }
+    }
+    session.execute('COMMIT');
+  }
+}

@@ -56,7 +56,12 @@ describe('cron', () => {
     const zones = fc.constantFrom('America/Los_Angeles', 'America/Santiago', 'Australia/Lord_Howe', 'Europe/London');
     const starts = fc.constantFrom('2026-03-06', '2026-03-27', '2026-04-03', '2026-09-04', '2026-10-02', '2026-10-30');
     const property = fc.property(zones, starts, fc.nat(3), fc.nat(1), (timeZone, start, hour, weekday) => {
-      const clock = new Intl.DateTimeFormat('en-GB', { timeZone, weekday: 'short', hour: '2-digit', minute: '2-digit' });
+      const clock = new Intl.DateTimeFormat('en-GB', {
+        timeZone,
+        weekday: 'short',
+        hour: '2-digit',
+        minute: '2-digit',
+      });
       const wanted = `${['Sun', 'Mon'][weekday]} 0${hour}:30`;
       let time = Date.parse(start) + 1_800_000;
       while (clock.format(time).replace(',', '') !== wanted) time += 1_800_000;

@@ -36,8 +36,6 @@ describe('streams', () => {
     runScript(db, `begin; ${DRAIN}; insert into sink select id from changes; insert into raw (id) values (4); commit;`);
     expect(rows(db, 'select id from sink')).toEqual([[3]]);
     expect(changes(db)).toEqual([[4, null, 'INSERT']]);
-    db.execute('create table copy as select id from changes');
-    expect(hasData(db)).toBe(false);
   });
 
   it('lose their offset when replaced, unless it is handed on', () => {

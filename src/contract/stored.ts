@@ -38,6 +38,8 @@ export interface Association {
 /** A rule's native form. `expectation` is an expression over VALUE that holds only when the rule passes. */
 export interface Native extends Association {
   readonly expectation: string;
+  /** The DMF returns 0 for a pass and 1 otherwise, not the rule's value. */
+  readonly verdict?: true;
 }
 
 /**

@@ -1,0 +1,69 @@
+/** All that a procedure can bind. */
+export type Bind = string | number | null;
+
+interface SnowflakeResultSet {
+  next(): boolean;
+  getColumnValue(column: number): unknown;
+}
+
+interface SnowflakeStatement {
+  execute(): SnowflakeResultSet;
+  getColumnCount(): number;
+  getColumnName(column: number): string;
+  getQueryId(): string;
+}
+
+declare const snowflake: { createStatement(command: { sqlText: string; binds: readonly Bind[] }): SnowflakeStatement };
+
+export interface Answer {
+  readonly columns: readonly string[];
+  readonly rows: readonly (readonly unknown[])[];
+  readonly queryId: string;
+}
+
+export function execute(sqlText: string, binds: readonly Bind[] = []): Answer {
+  const statement = snowflake.createStatement({ sqlText, binds });
+  const cursor = statement.execute();
+  const columns = Array.from({ length: statement.getColumnCount() }, (_, i) => statement.getColumnName(i + 1));
+  const rows: unknown[][] = [];
+  while (cursor.next()) rows.push(columns.map((_, i) => cursor.getColumnValue(i + 1)));
+  return { columns, rows, queryId: statement.getQueryId() };
+}
+
+/** The first value of the first row. */
+export function scalar(sqlText: string, binds: readonly Bind[] = []): unknown {
+  return execute(sqlText, binds).rows[0]?.[0];
+}
+
+/** Calls one of our procedures that takes OPTIONS. */
+export function callWith(procedure: string, options: object): unknown {
+  return scalar(`CALL ${procedure}(PARSE_JSON(?))`, [JSON.stringify(options)]);
+}
+
+/** What Snowflake throws is not an instance of Error. */
+export function errorText(error: unknown): string {
+  const message = typeof error === 'object' && error !== null && 'message' in error ? error.message : error;
+  return String(message).replace(/\s+/g, ' ').trim();
+}
+
+export type Attempt<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly error: string };
+
+export function attempt<T>(work: () => T): Attempt<T> {
+  try {
+    return { ok: true, value: work() };
+  } catch (error) {
+    return { ok: false, error: errorText(error) };
+  }
+}
+
+/** Explicit, because schemachange turns AUTOCOMMIT off. */
+export function inTransaction(work: () => void): void {
+  execute('BEGIN TRANSACTION');
+  try {
+    work();
+    execute('COMMIT');
+  } catch (error) {
+    execute('ROLLBACK');
+    throw error;
+  }
+}

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Model } from '../../model/model.js';
-import type { Sandbox } from '../../sandbox/index.js';
+import { SnowflakeError, type Sandbox } from '../../sandbox/index.js';
 import { nameParts } from '../../sql/names.js';
 import { InputError } from '../input-error.js';
 import { cleanCsv, type CleanColumns } from './clean-csv.js';
@@ -37,11 +37,17 @@ export async function loadData(
       const missing = declared.map((column) => column.name).filter((name) => !names.includes(name));
       if (missing.length > 0) note(`${file.path} has no column ${missing.join(', ')}, which the rules declare.`);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      diagnostics.push(...error.diagnostics);
+      diagnostics.push(...problemsOf(error, file.path));
     }
   }
   if (diagnostics.length > 0) throw new InputError(diagnostics);
+}
+
+function problemsOf(error: unknown, file: string): readonly Diagnostic[] {
+  if (error instanceof InputError) return error.diagnostics;
+  if (!(error instanceof SnowflakeError)) throw error;
+  const message = `The file cannot be loaded: ${error.message.split('\n', 2).join(' ')}.`;
+  return [{ file, line: 1, column: 1, code: 'bad-file', message, fix: 'Check its format and the declared types.' }];
 }
 
 /** Makes a table of the scratch file that `clean` writes, and gives its columns' names. */

@@ -1,5 +1,4 @@
 import type { ResultColumn, Sandbox } from '../../sandbox/index.js';
-import { SnowflakeError } from '../../sandbox/index.js';
 import { nameParts, quoteQualified } from '../../sql/names.js';
 import { inputError } from '../input-error.js';
 import { snowflakeType } from './column-types.js';
@@ -10,7 +9,8 @@ import type { DeclaredColumn } from './types.js';
 /** Reads a Parquet file in place, under the names and types that the rules declare. Gives its columns' names. */
 export function loadParquet(sandbox: Sandbox, { path, name, table }: TableFile): string[] {
   const declared = table?.columns ?? [];
-  const stored = open(sandbox, path, name);
+  sandbox.loadFile(nameParts(name), { path, format: 'parquet' });
+  const stored = sandbox.execute(`SELECT * FROM ${quoteQualified(name)} LIMIT 0`).columns;
   const cells = stored.map((column) => column.name);
   const names = nameColumns(
     { file: path, line: 1, cells },
@@ -25,17 +25,6 @@ export function loadParquet(sandbox: Sandbox, { path, name, table }: TableFile):
     sandbox.loadFile(nameParts(name), { path, format: 'parquet', rename, columns: Object.fromEntries(retyped) });
   }
   return names;
-}
-
-function open(sandbox: Sandbox, path: string, name: string): readonly ResultColumn[] {
-  try {
-    sandbox.loadFile(nameParts(name), { path, format: 'parquet' });
-    return sandbox.execute(`SELECT * FROM ${quoteQualified(name)} LIMIT 0`).columns;
-  } catch (error) {
-    if (!(error instanceof SnowflakeError)) throw error;
-    const message = `This cannot be read as Parquet: ${error.message}`;
-    throw inputError({ file: path, code: 'bad-file', message, fix: 'Export the file again.' });
-  }
 }
 
 /** Nothing where the file's own type will do, since a cast costs time on every row. */

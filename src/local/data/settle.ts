@@ -163,11 +163,11 @@ function unreadable({ name, survey }: SurveyedColumn): Problem {
   };
 }
 
-function overflow({ whole, scale, widest, finest }: Trial, column: SurveyedColumn): Problem | undefined {
+function overflow({ whole, scale, largest, widest, finest }: Trial, column: SurveyedColumn): Problem | undefined {
   const { name, precision } = column;
-  if (precision === undefined ? whole + scale <= MAX_PRECISION : whole <= precision - (column.scale ?? 0)) {
-    return undefined;
-  }
+  const decimals = column.scale ?? scale;
+  const roundsUp = new RegExp(`^(?:9*|0)\\.9{${decimals}}[5-9]`).test(largest);
+  if (whole + Number(roundsUp) + decimals <= (precision ?? MAX_PRECISION)) return undefined;
   const cell = precision === undefined && scale > whole ? finest : widest;
   const room = precision === undefined ? `${MAX_PRECISION} digits` : snowflakeType('number', precision, column.scale);
   return {

@@ -13,7 +13,9 @@ export interface Trial {
   verbatim: boolean;
   whole: number;
   scale: number;
-  /** The cells with the most digits before and after the point. */
+  /** The number furthest from zero, without its sign. */
+  largest: string;
+  /** The cells with that number, and with the most decimals. */
   widest?: Cell;
   finest?: Cell;
   /** The first cell that the other convention of the same type reads differently. */
@@ -33,7 +35,7 @@ export class Survey {
   private alive: readonly Trial[];
 
   constructor(readings: readonly Reading[]) {
-    this.trials = readings.map((reading) => ({ reading, verbatim: true, whole: 0, scale: 0 }));
+    this.trials = readings.map((reading) => ({ reading, verbatim: true, whole: 0, scale: 0, largest: '' }));
     this.alive = this.trials.filter((trial) => trial.reading.kind !== 'text');
   }
 
@@ -66,6 +68,9 @@ export class Survey {
 
 function measure(trial: Trial, decimal: string, cell: Cell): void {
   const { whole, scale } = digitsOf(decimal);
-  if (whole > trial.whole) [trial.whole, trial.widest] = [whole, cell];
+  const size = decimal.replace('-', '');
+  if (whole > trial.whole || (whole === trial.whole && size > trial.largest)) {
+    [trial.whole, trial.largest, trial.widest] = [whole, size, cell];
+  }
   if (scale > trial.scale) [trial.scale, trial.finest] = [scale, cell];
 }

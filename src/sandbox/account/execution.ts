@@ -25,6 +25,8 @@ export interface Site {
   readonly depth: number;
   readonly binds: readonly TypedValue[];
   readonly scope?: VariableScope;
+  /** Set in a Scripting expression, where a variable needs no colon. */
+  readonly variables?: translate.Variables;
   /** Set for the account's own statements. */
   readonly internal?: InternalOptions;
 }
@@ -83,12 +85,14 @@ export class Execution implements Context {
     return { columns, rows };
   }
 
-  /** `variables` gives bare names a value, as in a Scripting expression. */
   evaluate(expression: Expr, options: { as?: SqlType; variables?: translate.Variables } = {}): TypedValue {
-    const constant = translate.constantValue(expression, this.environment, options.variables);
-    if (constant && fits(constant, options.as)) return { value: constant.value, type: options.as ?? constant.type };
-    const { columns, rows } = this.fetch(translate.translateExpression(expression, this.environment, options));
-    return { value: rows[0]?.[0] ?? null, type: options.as ?? columns[0]?.type ?? { kind: 'null' } };
+    const { as, variables = this.site.variables } = options;
+    const constant = translate.constantValue(expression, this.environment, variables);
+    if (constant && fits(constant, as)) return { value: constant.value, type: as ?? constant.type };
+    const { columns, rows } = this.fetch(
+      translate.translateExpression(expression, this.environment, { as, variables }),
+    );
+    return { value: rows[0]?.[0] ?? null, type: as ?? columns[0]?.type ?? { kind: 'null' } };
   }
 
   convert(value: TypedValue, type: SqlType): TypedValue {

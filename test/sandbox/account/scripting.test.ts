@@ -58,6 +58,7 @@ describe('blocks', () => {
       2,
     ],
     ['s := (SELECT MAX(n) FROM t); RETURN :s;', 3],
+    ['s := 2; RETURN SYSTEM$WAIT(s);', 'waited 2 seconds'],
     ['s := 1.6; RETURN s;', 2],
     ['SELECT n INTO :s FROM t WHERE n > 5; RETURN s;', null],
     ['LET v VARIANT; CALL twice(4) INTO :v; RETURN v:result::INT;', 8],

@@ -67,6 +67,13 @@ test('SHOW filters, and RESULT_SCAN reads its result', () => {
   expect(rows(db, 'SELECT "name", "rows" FROM TABLE(RESULT_SCAN(LAST_QUERY_ID()))')).toEqual([['AB1', 0]]);
 });
 
+test('a pipe passes each result on', () => {
+  const db = freshSandbox('CREATE TABLE t (n INT)');
+  expect(rows(db, `SHOW TABLES ->> SELECT '->>' AS a ->> SELECT a, "name" FROM $1 JOIN $2 ON TRUE;`)).toEqual([
+    ['->>', 'T'],
+  ]);
+});
+
 test('dropping a schema drops what is in it', () => {
   const db = freshSandbox(`CREATE SCHEMA s; CREATE TABLE t (n INT);
     CREATE PROCEDURE p() RETURNS INT AS BEGIN RETURN 1; END; DROP SCHEMA s; CREATE SCHEMA s`);

@@ -27,10 +27,8 @@ export class Machine {
   }
 
   evaluate(expression: Expr, scope: Scope, as?: SqlType): TypedValue {
-    return new Execution(this.siteOf(scope), this.queryId).evaluate(expression, {
-      as,
-      variables: (name) => scope.value(name),
-    });
+    const site = this.siteOf(scope);
+    return new Execution({ ...site, variables: site.scope?.get }, this.queryId).evaluate(expression, { as });
   }
 
   holds(condition: Expr, scope: Scope): boolean {

@@ -1,5 +1,6 @@
 import { Cursor } from '../../syntax/cursor.js';
 import { compilationError, SnowflakeError } from '../../syntax/errors.js';
+import { readToken } from '../../syntax/lexer.js';
 import { memoize } from '../memoize.js';
 import { parseCall } from '../procedures/call.js';
 import { parseCreateProcedure, parseDropProcedure } from '../procedures/definition.js';
@@ -12,10 +13,10 @@ import { parseDmlStatement, parseTruncate } from './dml.js';
 import { parseDropRelation } from './drop-relation.js';
 import { parseDescribe, parseShow } from './listings.js';
 import { parseCreateNamespace, parseDropNamespace, parseUse } from './namespaces.js';
+import { parsePipe } from './pipe.js';
 import { parseQueryStatement } from './query.js';
 import { parseAlterSession, parseTransactionControl, parseVariables } from './session.js';
 import { firstOf, unknownClause, type CoreStatement } from './statement.js';
-import { readToken } from '../../syntax/lexer.js';
 
 const KNOWN_VERBS = new Set(
   'ALTER CREATE DROP UNDROP SHOW DESC DESCRIBE EXECUTE EXPLAIN COPY COMMENT PUT GET LIST REMOVE GRANT REVOKE USE'.split(
@@ -28,6 +29,8 @@ const DATA_VERBS = new Set(['SELECT', 'WITH', '(', 'INSERT', 'UPDATE', 'DELETE',
 const parseData = memoize((sql) => parseWith(sql, [parseQueryStatement, parseDmlStatement]));
 
 export function parseStatement(sql: string, registry: Registry): CoreStatement {
+  const pipe = parsePipe(sql);
+  if (pipe) return pipe;
   if (DATA_VERBS.has(readToken(sql, 0).value)) return parseData(sql);
   return parseWith(sql, [
     ...registry.statements,

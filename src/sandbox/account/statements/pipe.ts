@@ -1,0 +1,34 @@
+import { readToken, tokenize } from '../../syntax/lexer.js';
+import { runStatement } from '../run-statement.js';
+import type { CoreStatement } from './statement.js';
+
+/** In any other statement, `->>` belongs to a body inside it. */
+const FIRST_VERBS = ['SHOW', 'DESC', 'DESCRIBE', 'SELECT', 'WITH', 'CALL'];
+
+/** `a ->> b`: in the FROM clause of b, `$1` is the result of the statement before it, `$2` of the one before that. */
+export function parsePipe(sql: string): CoreStatement | undefined {
+  if (!sql.includes('->>') || !FIRST_VERBS.includes(readToken(sql, 0).value)) return undefined;
+  const pipes = tokenize(sql).filter(({ kind, value }) => kind === 'symbol' && value === '->>');
+  if (pipes.length === 0) return undefined;
+  const rest = pipes.map((pipe, index) => sql.slice(pipe.end, pipes[index + 1]?.start));
+  return {
+    run({ site }) {
+      const inner = { ...site, depth: site.depth + 1 };
+      let result = runStatement(sql.slice(0, pipes[0]?.start), inner);
+      const earlier = [result.queryId];
+      for (const statement of rest) {
+        result = runStatement(withResults(statement, earlier), inner);
+        earlier.unshift(result.queryId);
+      }
+      return result;
+    },
+  };
+}
+
+function withResults(sql: string, queryIds: readonly string[]): string {
+  return tokenize(sql).reduceRight((text, token, index, tokens) => {
+    const isSource = token.kind === 'dollar' && ['FROM', 'JOIN'].includes(tokens[index - 1]?.value ?? '');
+    const queryId = isSource ? queryIds[Number(token.value) - 1] : undefined;
+    return queryId ? `${text.slice(0, token.start)}TABLE(RESULT_SCAN('${queryId}'))${text.slice(token.end)}` : text;
+  }, sql);
+}

@@ -15,7 +15,7 @@ export function featuresOf(query: Query): Set<string> {
 
 function nodesOf(value: unknown): Node[] {
   if (typeof value !== 'object' || value === null) return [];
-  return [value as Node, ...Object.values(value).flatMap(nodesOf)];
+  return [value, ...Object.values(value).flatMap(nodesOf)];
 }
 
 function featuresOfNode(node: Node): string[] {

@@ -25,7 +25,7 @@ export function parseCreateDynamicTable(
   account: AccountState,
   refresher: Refresher,
 ): Statement | undefined {
-  const header = parseCreateHeader(cursor, DOMAIN, 'TRANSIENT');
+  const header = parseCreateHeader(cursor, DOMAIN, ['TRANSIENT']);
   if (!header) return undefined;
   const actions: RelationAction[] = [];
   const definition = parseDynamicTableDefinition(cursor, () => {

@@ -51,7 +51,7 @@ export function installMetricFunctions(state: MetricState): void {
 }
 
 function parseCreate(cursor: Cursor, state: MetricState): Statement | undefined {
-  const header = parseCreateHeader(cursor, 'DATA METRIC FUNCTION', 'SECURE');
+  const header = parseCreateHeader(cursor, 'DATA METRIC FUNCTION', ['SECURE']);
   if (!header) return undefined;
   const definition = parseMetricDefinition(cursor);
   checkDeterministic(definition.body);

@@ -23,7 +23,7 @@ const history = (db, column = 'state') =>
      where state <> 'SCHEDULED' order by 1`,
   ).flat();
 const notes = (db) => rows(db, 'select note from log order by 1').flat();
-const shown = (db, name) => records(db, `show tasks like '${name}'`)[0];
+const shown = (db, name) => records(db, `desc task ${name}`)[0];
 
 describe('a task graph', () => {
   it('runs in dependency order and passes return values down', () => {
@@ -88,7 +88,7 @@ describe('a task graph', () => {
     const left = `execute immediate $$ begin call system$wait(2, 'HOURS'); exception when other then return 1; end $$`;
     const db = graph({ left });
     db.advance(HOUR);
-    expect(history(db, 'coalesce(error_code, state)')).toContain('WEST 000630');
+    expect(history(db, 'error_code')).toContain('WEST 630');
     expect(db.now().toISOString()).toBe('2026-05-01T12:00:00.000Z');
   });
 
@@ -139,7 +139,8 @@ describe('a task graph', () => {
     const db = graph({ left: 'select * from late' });
     expect(failure(db, 'execute task head await').message).toContain('WEST');
     runScript(db, 'create table late (n number); execute task head retry last;');
-    expect(history(db, 'attempt_number')).toContain('TAIL 2');
+    expect(history(db, 'scheduled_from')).toEqual(expect.arrayContaining(['HEAD EXECUTE_TASK', 'TAIL MANUAL RETRY']));
+    expect(records(db, "show tasks like 't%'").map((task) => task.name)).toEqual(['TAIL', 'TIDY']);
     expect(records(db, 'execute task head await')).toMatchObject([{ STATUS: 'SUCCEEDED' }]);
   });
 });
@@ -211,6 +212,6 @@ describe('a triggered task', () => {
     const db = triggered('select 1');
     db.execute('create or replace table raw (n number)');
     db.advance(HOUR);
-    expect(history(db, 'error_code')).toEqual(['T 091901']);
+    expect(history(db, 'error_code')).toEqual(['T 91901']);
   });
 });

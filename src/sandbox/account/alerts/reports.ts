@@ -25,7 +25,10 @@ export function installAlertReports(
   runner: AlertRunner,
 ): void {
   const { registry } = account;
-  registry.statements.push(showStatement(['ALERTS'], () => ({ columns: SHOWN, rows: store.all().map(shown) })));
+  registry.statements.push(
+    store.describeParser((alert) => ({ columns: SHOWN, rows: [shown(alert)] })),
+    showStatement(['ALERTS'], () => ({ columns: SHOWN, rows: store.all().map(shown) })),
+  );
 
   const upcoming = (alert: Alert): AlertRun[] => {
     const scheduled = scheduler.dueAt(alert);

@@ -1,9 +1,11 @@
+import { parseObjectName } from '../../syntax/call.js';
 import { unsupported } from '../../syntax/errors.js';
 import { type CreateHeader, parseTargetHeader, type TargetHeader } from '../../syntax/objects/header.js';
 import type { Account, Context } from '../context.js';
 import { alreadyExists, doesNotExist } from '../failures.js';
-import type { Parser, Statement } from '../registry.js';
+import type { Parser, Rows, Statement } from '../registry.js';
 import { formatName, type FullName, quoteName } from '../relation.js';
+import { toOutcome } from '../rows.js';
 import { alreadyDropped, skipped } from '../statements/statement.js';
 
 export interface Creation<T> {
@@ -80,6 +82,14 @@ export class ObjectStore<T extends { readonly name: FullName }> {
       return droppedStatus(context.resolve(header.name).name, object !== undefined);
     });
   };
+
+  describeParser(describe: (object: T) => Rows): Parser<Statement> {
+    return (cursor) => {
+      if (!cursor.acceptOneOf('DESC', 'DESCRIBE') || !cursor.accept(this.kind.toUpperCase())) return undefined;
+      const name = parseObjectName(cursor);
+      return { run: (context) => toOutcome(context, describe(this.require(context.resolve(name)))) };
+    };
+  }
 
   private drop(object: T): void {
     this.removal.check?.(object);

@@ -45,6 +45,8 @@ function runtimeInfo({ task, group }: TaskRun, key: string): string | null {
     CURRENT_TASK_NAME: formatName(task.name),
     CURRENT_ROOT_TASK_NAME: formatName(graph.root.name),
     CURRENT_ROOT_TASK_UUID: graph.root.id,
+    CURRENT_TASK_GRAPH_ID: null,
+    CURRENT_TASK_GRAPH_NAME: null,
     CURRENT_TASK_GRAPH_RUN_GROUP_ID: group.id,
     CURRENT_TASK_GRAPH_ORIGINAL_SCHEDULED_TIMESTAMP: new Date(group.scheduled).toISOString(),
     LAST_SUCCESSFUL_TASK_GRAPH_RUN_GROUP_ID: lastSuccess?.id ?? null,

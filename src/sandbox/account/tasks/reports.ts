@@ -5,7 +5,7 @@ import { dateOf, newest, RUN_HISTORY_PARAMETERS, runWindow } from '../objects/hi
 import type { Services } from '../objects/services.js';
 import type { ObjectStore } from '../objects/store.js';
 import type { Arguments, Rows } from '../registry.js';
-import { formatName } from '../relation.js';
+import { formatName, quotePart } from '../relation.js';
 import { showStatement } from '../show.js';
 import type { Scheduler } from '../time/scheduler.js';
 import { finalizerOf } from './graph.js';
@@ -18,12 +18,12 @@ const SHOWN = columnsOf(`created_on TIMESTAMP_LTZ, name, id, database_name, sche
   owner_role_type, config, task_relations, last_suspended_reason, target_completion_interval, overlap_policy`);
 
 export const TASK_HISTORY_COLUMNS = columnsOf(`QUERY_ID, NAME, DATABASE_NAME, SCHEMA_NAME, QUERY_TEXT, CONDITION_TEXT,
-  STATE, ERROR_CODE, ERROR_MESSAGE, SCHEDULED_TIME TIMESTAMP_LTZ, QUERY_START_TIME TIMESTAMP_LTZ,
+  STATE, ERROR_CODE NUMBER, ERROR_MESSAGE, SCHEDULED_TIME TIMESTAMP_LTZ, QUERY_START_TIME TIMESTAMP_LTZ,
   COMPLETED_TIME TIMESTAMP_LTZ, ROOT_TASK_ID, RUN_ID NUMBER, RETURN_VALUE,
   SCHEDULED_FROM, ATTEMPT_NUMBER NUMBER, CONFIG, GRAPH_RUN_GROUP_ID`);
 
 const GRAPH_COLUMNS = columnsOf(`ROOT_TASK_NAME, DATABASE_NAME, SCHEMA_NAME, STATE, SCHEDULED_FROM,
-  FIRST_ERROR_TASK_NAME, FIRST_ERROR_CODE, FIRST_ERROR_MESSAGE, SCHEDULED_TIME TIMESTAMP_LTZ, ROOT_TASK_ID,
+  FIRST_ERROR_TASK_NAME, FIRST_ERROR_CODE NUMBER, FIRST_ERROR_MESSAGE, SCHEDULED_TIME TIMESTAMP_LTZ, ROOT_TASK_ID,
   ATTEMPT_NUMBER NUMBER, GRAPH_RUN_GROUP_ID`);
 
 interface Entry {
@@ -42,6 +42,7 @@ export function installTaskReports(
 ): void {
   const { registry } = account;
   registry.statements.push(
+    store.describeParser((task) => ({ columns: SHOWN, rows: [shown(task, store.all())] })),
     showStatement(['TASKS'], () => ({ columns: SHOWN, rows: store.all().map((task, _, all) => shown(task, all)) })),
   );
   registry.tableFunctions.set('INFORMATION_SCHEMA.TASK_HISTORY', {
@@ -87,7 +88,8 @@ function upcoming(tasks: readonly Task[], scheduler: Scheduler): Entry[] {
 }
 
 function isNamed(name: string, wanted: Arguments[number]): boolean {
-  return (optionalText(wanted) ?? name).toUpperCase() === name.toUpperCase();
+  const text = optionalText(wanted);
+  return text === undefined || text === quotePart(name) || text.toUpperCase() === name.toUpperCase();
 }
 
 function history(context: Context, now: number, entries: readonly Entry[], args: Arguments): Rows {
@@ -115,7 +117,7 @@ function historyRow({ task, root, scheduled, run }: Entry): Row {
     QUERY_TEXT: spec.body,
     CONDITION_TEXT: spec.when,
     STATE: run?.state ?? 'SCHEDULED',
-    ERROR_CODE: run?.failure?.code,
+    ERROR_CODE: run?.failure && Number(run.failure.code),
     ERROR_MESSAGE: run?.failure?.message,
     SCHEDULED_TIME: dateOf(scheduled),
     QUERY_START_TIME: dateOf(run?.started),
@@ -123,7 +125,7 @@ function historyRow({ task, root, scheduled, run }: Entry): Row {
     ROOT_TASK_ID: root.id,
     RUN_ID: run?.group.scheduled ?? scheduled,
     RETURN_VALUE: run?.returnValue,
-    SCHEDULED_FROM: run?.group.from ?? 'SCHEDULE',
+    SCHEDULED_FROM: run?.from ?? 'SCHEDULE',
     ATTEMPT_NUMBER: run?.attempt ?? 1,
     CONFIG: run?.group.config,
     GRAPH_RUN_GROUP_ID: run?.group.id,
@@ -139,7 +141,7 @@ function graphRow(root: Task, scheduled: number, group: GraphRun | undefined): R
     STATE: group ? 'EXECUTING' : 'SCHEDULED',
     SCHEDULED_FROM: group?.from ?? 'SCHEDULE',
     FIRST_ERROR_TASK_NAME: failed?.task.name.name,
-    FIRST_ERROR_CODE: failed?.failure?.code,
+    FIRST_ERROR_CODE: failed?.failure && Number(failed.failure.code),
     FIRST_ERROR_MESSAGE: failed?.failure?.message,
     SCHEDULED_TIME: dateOf(scheduled),
     ROOT_TASK_ID: root.id,

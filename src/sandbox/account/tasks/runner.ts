@@ -66,11 +66,11 @@ export class TaskRunner {
     const { scheduler } = this.services;
     if (this.underWay.has(root))
       return void scheduler.set({}, scheduler.now + SECOND, () => this.execute(root, execution));
-    if (!execution.retry) return this.start(root, scheduler.now, 'EXECUTE TASK', execution.config);
+    if (!execution.retry) return this.start(root, scheduler.now, 'EXECUTE_TASK', execution.config);
     const last = this.lastRun.get(root);
     if (!last || !hasFailed(last))
       throw refusal(`The last run of ${formatName(root.name)} did not fail, so it cannot be retried.`);
-    this.attempt(last);
+    this.attempt(last, 'MANUAL RETRY');
     return last;
   }
 
@@ -120,15 +120,16 @@ export class TaskRunner {
       attempt: 0,
     };
     this.lastRun.set(root, group);
-    do this.attempt(group);
-    while (hasFailed(group) && group.attempt <= TASK_AUTO_RETRY_ATTEMPTS);
+    this.attempt(group, from);
+    while (hasFailed(group) && group.attempt <= TASK_AUTO_RETRY_ATTEMPTS) this.attempt(group, 'AUTOMATIC RETRY');
     this.countFailures(group);
     return group;
   }
 
-  private attempt(group: GraphRun): void {
+  private attempt(group: GraphRun, from: string): void {
     const { root, nodes, finalizer } = group.graph;
     group.attempt++;
+    group.from = from;
     this.underWay.set(root, group);
     try {
       group.outcomes = attemptGraph(nodes, group.outcomes, (node) => this.runOne(group, node.task, node.parents));
@@ -147,6 +148,7 @@ export class TaskRunner {
       spec: task.spec,
       group,
       attempt: group.attempt,
+      from: group.from,
       scheduled: isFirst ? group.scheduled : this.services.scheduler.now,
       elapsed: Math.max(0, ...parents.map((parent) => group.latest.get(parent)?.elapsed ?? 0)),
       state: 'EXECUTING',

@@ -12,7 +12,8 @@ export interface GraphRun {
   readonly id: string;
   readonly graph: Graph;
   readonly scheduled: number;
-  readonly from: string;
+  /** What started the latest attempt. */
+  from: string;
   readonly config: string | undefined;
   readonly lastSuccess: Pick<GraphRun, 'id' | 'scheduled'> | undefined;
   /** The latest run of each task. */
@@ -26,6 +27,7 @@ export interface TaskRun {
   readonly spec: TaskSpec;
   readonly group: GraphRun;
   readonly attempt: number;
+  readonly from: string;
   readonly scheduled: number;
   /** Milliseconds of the graph's time that had gone at its end, had branches run side by side. */
   elapsed: number;

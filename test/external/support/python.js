@@ -18,6 +18,8 @@ const PINS = {
   // dbt-core 1.12 downloads a binary from outside the registry while it installs.
   dbt: [DUCKDB, 'dbt-core==1.11.16', 'dbt-duckdb==1.12.0'],
   soda: [DUCKDB, 'soda-core==4.28.0', 'soda-duckdb==4.28.0'],
+  // SodaCL is read by version 3 only, which needs an older DuckDB.
+  sodacl: ['soda-core-duckdb==3.5.6', 'setuptools==80.9.0'],
   gx: [...GREAT_EXPECTATIONS, 'pyarrow==27.0.0'],
   'gx-sql': [DUCKDB, ...GREAT_EXPECTATIONS, 'duckdb-engine==0.17.0', 'sqlalchemy==2.0.59'],
 };

@@ -24,6 +24,9 @@ const PINS = {
   'gx-sql': [DUCKDB, ...GREAT_EXPECTATIONS, 'duckdb-engine==0.17.0', 'sqlalchemy==2.0.59'],
 };
 
+/** Those that tests use. They are made before the tests start, which is where the network ends. */
+export const TESTED = ['schemachange', 'snow', 'opinions', 'dbt', 'soda', 'gx'];
+
 /** Turns off every program's telemetry, version check and cloud detection. */
 const QUIET = {
   SNOWFLAKE_DISABLE_PLATFORM_DETECTION: 'true',

@@ -1,4 +1,5 @@
 // Other people's programs, each in a virtualenv of its own. `node python.js NAME...` installs some ahead of time.
+import { Buffer } from 'node:buffer';
 import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

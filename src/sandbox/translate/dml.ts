@@ -44,19 +44,12 @@ function insertedRows({ query }: Of<'insert'>, columns: readonly TableColumn[], 
   );
 }
 
-function insert(dml: Of<'insert'>, table: StoredTable, scope: Scope): DmlStep[] {
+/** For OVERWRITE, the account gives an empty table as the target. */
+function insert(dml: Of<'insert'>, table: StoredTable, scope: Scope): DmlStep {
   const columns = targetColumns(table, dml.columns);
   const source = insertedRows(dml, columns, scope);
   const rows = projection(wholeRow(table, columns, positional(source.columns), scope.env), source);
-  const into = `INSERT INTO ${table.sql} ${columnList(table)}`;
-  if (!dml.overwrite) return [{ sql: `${into} ${rows}`, effect: 'insert' }];
-  // The new rows may be read from the old ones, and may fail.
-  return [
-    { sql: `CREATE OR REPLACE TEMP TABLE overwriting AS ${rows}`, effect: 'none' },
-    { sql: `DELETE FROM ${table.sql}`, effect: 'none' },
-    { sql: `${into} SELECT * FROM overwriting`, effect: 'insert' },
-    { sql: 'DROP TABLE overwriting', effect: 'none' },
-  ];
+  return { sql: `INSERT INTO ${table.sql} ${columnList(table)} ${rows}`, effect: 'insert' };
 }
 
 function setClause(assignments: readonly Assignment[], table: StoredTable, scope: Scope): string {
@@ -130,7 +123,7 @@ export function translateDml(dml: Dml, env: Environment): TranslatedDml {
   const name = resolveName(dml.table, env);
   const table = env.target(name);
   const scope = rootScope(env);
-  if (dml.kind === 'insert') return { table: name, steps: insert(dml, table, scope) };
+  if (dml.kind === 'insert') return { table: name, steps: [insert(dml, table, scope)] };
   const qualifier = dml.alias === undefined ? name : [dml.alias];
   const steps = dml.kind === 'merge' ? merge(dml, table, qualifier, scope) : [change(dml, table, qualifier, scope)];
   return { table: name, steps };

@@ -18,11 +18,14 @@ import { condition, invalidArguments, sharing, type Typed, typed } from './typed
 
 type Of<Kind extends Expr['kind']> = Extract<Expr, { kind: Kind }>;
 
+const MAX_DEPTH = 450;
 // Aliases that each use the one before twice double in size at every step.
 const MAX_SQL_LENGTH = 32 * 1024 * 1024;
 
 export function translateValue(expr: Expr, scope: Scope): Typed {
+  if (++scope.nesting.depth > MAX_DEPTH) throw unsupported(`expressions more than ${MAX_DEPTH} operations deep`);
   const value = translateNode(expr, scope);
+  scope.nesting.depth--;
   if (value.sql.length > MAX_SQL_LENGTH) throw unsupported('an expression this large');
   if (scope.inValues && isSemiStructured(value.type)) throw invalidInValues(value.type.kind.toUpperCase());
   return scope.groupedByKey?.has(value.sql) ? typed(`any_value(${value.sql})`, value.type) : value;

@@ -40,10 +40,15 @@ export function booleanLiteral(value: boolean): Typed {
   return { sql: String(value), type: types.BOOLEAN, constant: String(value) };
 }
 
+export function valueText({ type, value }: TypedValue): string | null {
+  if (value === null) return null;
+  return types.isSemiStructured(type) || typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
 export function valueLiteral({ type, value }: TypedValue, zone: string): Typed {
-  if (value === null) return type.kind === 'null' ? NULL : stored('NULL', type);
-  if (types.isSemiStructured(type)) return typed(jsonFromText(quote(JSON.stringify(value))), type);
-  const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
+  const text = valueText({ type, value });
+  if (text === null) return type.kind === 'null' ? NULL : stored('NULL', type);
+  if (types.isSemiStructured(type)) return typed(jsonFromText(quote(text)), type);
   if (type.kind === 'text') return { sql: quote(text), type, constant: text };
   if (type.kind === 'float') return floatLiteral(text);
   if (typeof value === 'boolean') return cast(booleanLiteral(value), type, zone);

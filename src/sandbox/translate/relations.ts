@@ -1,19 +1,12 @@
-import type { SqlType } from '../syntax/types.js';
+import { isSemiStructured, type SqlType, TEXT } from '../syntax/types.js';
 import { cast } from './convert/cast.js';
 import { commonTypeOf } from './convert/coerce.js';
-import type { Column, Relation, Rows, TranslatedQuery } from './environment.js';
-import { NULL, valueLiteral } from './literals.js';
+import { jsonFromText } from './convert/variant.js';
+import type { Relation, Rows, TranslatedQuery } from './environment.js';
+import { NULL, valueText } from './literals.js';
 import { aliased, positional, projection, selectList } from './projection.js';
-import { encodeIdentifier } from './storage.js';
-import { stored, type Typed } from './typed.js';
-
-function rowsSql(rows: readonly (readonly string[])[], columns: readonly Column[]): string {
-  const items = selectList(
-    positional(columns).map(({ sql, type }) => (rows.length > 0 ? stored(sql, type) : stored('NULL', type)).sql),
-  );
-  if (rows.length === 0) return `SELECT ${items} WHERE false`;
-  return `SELECT ${items} FROM (VALUES ${rows.map((row) => `(${row.join(', ')})`).join(', ')}) AS ${aliased('q', columns)}`;
-}
+import { encodeIdentifier, quote } from './storage.js';
+import { sqlList, stored, type Typed, typed } from './typed.js';
 
 /** Rows of equal length as a query, each column in the type that its cells meet in. */
 export function valuesQuery(rows: readonly (readonly Typed[])[], zone: string): TranslatedQuery {
@@ -21,15 +14,26 @@ export function valuesQuery(rows: readonly (readonly Typed[])[], zone: string): 
     name: `COLUMN${index + 1}`,
     type: commonTypeOf(rows.map((row) => row[index] ?? NULL)),
   }));
-  const cells = rows.map((row) => columns.map(({ type }, index) => cast(row[index] ?? NULL, type, zone).sql));
-  return { kind: 'query', sql: rowsSql(cells, columns), columns };
+  const cells = rows.map((row) => sqlList(columns.map(({ type }, index) => cast(row[index] ?? NULL, type, zone))));
+  const items = selectList(positional(columns).map(({ sql, type }) => stored(sql, type).sql));
+  const sql = `SELECT ${items} FROM (VALUES (${cells.join('), (')})) AS ${aliased('q', columns)}`;
+  return { kind: 'query', sql, columns };
 }
 
+/** A Value's text as its type. Most need only DuckDB's own cast, which is far shorter than Snowflake's. */
+function fromCell(text: string, type: SqlType, zone: string): string {
+  if (isSemiStructured(type)) return jsonFromText(text);
+  return (
+    type.kind === 'binary' || type.kind === 'timestamp_tz' ? cast(typed(text, TEXT), type, zone) : stored(text, type)
+  ).sql;
+}
+
+/** The rows travel as one JSON literal, because DuckDB is slow to parse a long VALUES. */
 function rowsQuery({ columns, rows }: Rows, zone: string): TranslatedQuery {
-  const cells = rows.map((row) =>
-    columns.map(({ type }, index) => valueLiteral({ type, value: row[index] ?? null }, zone).sql),
-  );
-  return { kind: 'query', sql: rowsSql(cells, columns), columns };
+  const texts = rows.map((row) => columns.map(({ type }, index) => valueText({ type, value: row[index] ?? null })));
+  const items = selectList(columns.map(({ type }, index) => fromCell(`cells[${index + 1}]`, type, zone)));
+  const source = `SELECT unnest(from_json(${quote(JSON.stringify(texts))}, '[["VARCHAR"]]')) AS cells`;
+  return { kind: 'query', sql: `SELECT ${items} FROM (${source})`, columns };
 }
 
 export function asQuery(relation: Relation, zone: string): TranslatedQuery {

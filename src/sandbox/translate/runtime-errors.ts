@@ -54,6 +54,10 @@ const RULES: readonly Rule[] = [
     /at least one window function must appear/,
     () => compilationError('002038', '42601', 'found QUALIFY clause but no window function.'),
   ],
+  [
+    /((?:invalid|bad|missing|no argument for) (?:repetition|escape|perl operator|character class|[\])]).*)/,
+    (cause) => new SnowflakeError('100048', '2201B', `Invalid regular expression: ${cause}`),
+  ],
   [/Max expression depth limit/, () => unsupported('SQL nested this deeply')],
 ];
 

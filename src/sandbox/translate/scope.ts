@@ -27,6 +27,8 @@ export interface Boundary {
 export interface Scope {
   readonly env: Environment;
   readonly newAlias: () => string;
+  /** How deep the translation is now, shared by all the scopes of a statement. */
+  readonly nesting: { depth: number };
   /** `recursive` marks one whose own definition is being translated. */
   readonly ctes: ReadonlyMap<string, NamedQuery | 'recursive'>;
   readonly columns: readonly ScopeColumn[];
@@ -42,12 +44,12 @@ export interface Scope {
 
 export function rootScope(env: Environment, variables?: Variables): Scope {
   let aliases = 0;
-  return { env, newAlias: () => `t${++aliases}`, ctes: new Map(), columns: [], variables };
+  return { env, newAlias: () => `t${++aliases}`, nesting: { depth: 0 }, ctes: new Map(), columns: [], variables };
 }
 
 export function innerScope(scope: Scope, lateral: boolean = false): Scope & { outer: Boundary } {
-  const { env, newAlias, ctes } = scope;
-  return { env, newAlias, ctes, columns: [], outer: { scope, lateral, crossed: false } };
+  const { env, newAlias, nesting, ctes } = scope;
+  return { env, newAlias, nesting, ctes, columns: [], outer: { scope, lateral, crossed: false } };
 }
 
 /** `S.T` and `T` both name `DB.S.T`. */

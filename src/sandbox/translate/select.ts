@@ -35,7 +35,8 @@ function translateItems(items: readonly SelectItem[], base: Scope): SelectList {
     const source = item.value;
     if (source.kind === 'star') return expandStar(source, scope).map((column) => ({ ...column, source }));
     const output = { name: nameOf(item, scope), value: translateValue(source, scope), source };
-    if (item.alias !== undefined || source.kind === 'column') aliases.set(output.name, output.value);
+    if (item.alias !== undefined || (source.kind === 'column' && !aliases.has(output.name)))
+      aliases.set(output.name, output.value);
     return [output];
   });
   return { outputs, scope };
@@ -91,6 +92,15 @@ function distinctSql(outputs: readonly Output[]): string {
   return keys.some((key) => typeof key === 'string') ? `DISTINCT ON (${keys.join(', ')}) ` : 'DISTINCT ';
 }
 
+/** DuckDB would sort the distinct rows by any one of the values that they stand for. */
+function checkOrderOfDistinct(orderBy: readonly Ordering[], outputs: readonly Output[], scope: Scope): void {
+  for (const { value } of orderBy) {
+    if (value.kind === 'column' && !positionOf(translateValue(value, { ...scope, aliasesFirst: true }).sql, outputs)) {
+      throw compilationError('002024', '42601', `[${value.parts.join('.')}] is not a valid order by expression`);
+    }
+  }
+}
+
 export function clause(keyword: string, predicate: Expr | undefined, scope: Scope): string {
   return predicate ? ` ${keyword} ${translatePredicate(predicate, scope)}` : '';
 }
@@ -105,6 +115,7 @@ export function translateSelect(select: Select, orderBy: readonly Ordering[], ou
     keyed.length > 0
       ? translateItems(select.items, { ...base, groupedByKey: new Set(keyed.map((key) => key.sql)) })
       : ungrouped;
+  if (select.distinct) checkOrderOfDistinct(orderBy, outputs, scope);
   const sql = [
     `SELECT ${select.distinct ? distinctSql(outputs) : ''}${selectList(outputs.map((output) => output.value.sql))}`,
     from ? ` FROM ${from.sql}` : '',

@@ -18,12 +18,18 @@ function notCastable(value: Typed, type: SqlType): SnowflakeError {
   return compilationError('001007', '22023', `invalid type [${call}] for parameter 'TO_${type.kind.toUpperCase()}'`);
 }
 
+/** Snowflake shows nine decimals of a FLOAT, in ten to fifteen digits. */
+function floatText(sql: string): string {
+  const digits = `CASE WHEN abs(${sql}) < 1e5 THEN 9 + length(CAST(CAST(trunc(abs(${sql})) AS INTEGER) AS VARCHAR)) ELSE 15 END`;
+  return `CASE WHEN isnan(${sql}) THEN 'NaN' ELSE printf('%.' || ${digits} || 'g', ${sql}) END`;
+}
+
 function textOf(value: Typed, zone: string): string {
   const { sql, type } = value;
   if (type.kind === 'text') return sql;
   if (type.kind === 'variant') return contentOf(sql);
   if (type.kind === 'binary') return `hex(${sql})`;
-  if (type.kind === 'float') return `replace(replace(printf('%.15g', ${sql}), '-nan', 'nan'), 'nan', 'NaN')`;
+  if (type.kind === 'float') return floatText(sql);
   if (isTemporal(type)) return formatTime(value, defaultFormat(value), zone);
   // The widest DECIMAL, because a narrow one prints 0.5 as ".5".
   const widened = scaleOf(type) > 0 ? stored(sql, types.numberType(types.MAX_PRECISION, scaleOf(type))).sql : sql;

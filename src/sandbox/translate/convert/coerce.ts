@@ -14,6 +14,7 @@ export function isCoercible(from: SqlType, to: SqlType): boolean {
   if (to.kind === 'variant') return types.isSemiStructured(from) || types.isNumeric(from) || from.kind === 'boolean';
   if ([from, to].some((type) => types.isSemiStructured(type) || type.kind === 'binary')) return false;
   if (from.kind === 'text' || to.kind === 'text') return true;
+  if (from.kind === 'number' && types.isTimestamp(to)) return true;
   if (types.isNumeric(from)) return types.isNumeric(to) || to.kind === 'boolean';
   if (types.isTimestamp(from)) return isTemporal(to);
   return from.kind === 'date' && types.isTimestamp(to);

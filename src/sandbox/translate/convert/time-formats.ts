@@ -22,18 +22,16 @@ const ELEMENTS: Readonly<Record<string, string>> = {
 const TOKEN = new RegExp(`"[^"]*"|${Object.keys(ELEMENTS).join('|')}|FF\\d?|TZH:?TZM|TZH|[^]`, 'gi');
 const TRAILING_OFFSET = /\s*TZH(?::?TZM)?$/i;
 
+/** Any other letter could be an element that is missing here, so only ISO's T and Z pass as plain text. */
 function tokens(format: string): string[] {
-  return format.match(TOKEN) ?? [];
+  const all = format.match(TOKEN) ?? [];
+  if (all.some((token) => /^[A-SU-Y]$/i.test(token))) throw unsupported(`the date format '${format}'`);
+  return all;
 }
 
 function strftimeOf(token: string): string {
   const literal = token.startsWith('"') ? token.slice(1, -1) : token;
   return ELEMENTS[token.toUpperCase()] ?? literal.replaceAll('%', '%%');
-}
-
-function refuseUnknownElements(format: string): void {
-  const unknown = /UUUU|TZD/i.exec(format.replace(/"[^"]*"/g, ''));
-  if (unknown) throw unsupported(`the format element ${unknown[0]}`);
 }
 
 function formatOffset(minutes: string, token: string): string {
@@ -49,7 +47,6 @@ export function defaultFormat({ type }: Typed): string {
 }
 
 export function formatTime(value: Typed, format: string, zone: string): string {
-  refuseUnknownElements(format);
   const wallClock = wallClockOf(value, zone);
   const hasZone = value.type.kind === 'timestamp_ltz' || value.type.kind === 'timestamp_tz';
   const pieces: string[] = [];
@@ -59,13 +56,18 @@ export function formatTime(value: Typed, format: string, zone: string): string {
       pending += strftimeOf(token);
       continue;
     }
-    pieces.push(`strftime(${wallClock}, ${quote(pending)})`);
+    if (pending) pieces.push(`strftime(${wallClock}, ${quote(pending)})`);
     pending = '';
     if (token === undefined) break;
     if (/^TZH/i.test(token)) pieces.push(formatOffset(hasZone ? minutesOf(value, zone) : '0', token));
     else pieces.push(`left(strftime(${wallClock}, '%f000'), ${token[2] ?? 9})`);
   }
-  return `(${pieces.join(' || ')})`;
+  return `(${pieces.join(' || ') || "''"})`;
+}
+
+/** MON and MMMM each read both the short and the full name. */
+export function withEitherMonthName(pattern: string): string[] {
+  return [...new Set(['%b', '%B'].map((month) => quote(pattern.replace(/%[bB]/, month))))];
 }
 
 export function hasOffset(format: string): boolean {
@@ -74,7 +76,6 @@ export function hasOffset(format: string): boolean {
 
 /** The wall clock that text in the format spells, or NULL. An offset at the end is left for the caller to read. */
 export function parseWithFormat(text: string, format: string): string {
-  refuseUnknownElements(format);
   const local = tokens(format.replace(TRAILING_OFFSET, ''));
   if (local.some((token) => /^TZH/i.test(token))) throw unsupported('an offset in the middle of a format');
   const pattern = local.map((token) => (/^FF/i.test(token) ? '%f' : strftimeOf(token))).join('');
@@ -83,5 +84,5 @@ export function parseWithFormat(text: string, format: string): string {
     ? `regexp_replace(${withoutOffset}, '(\\.\\d{6})\\d{1,3}', '\\1')`
     : withoutOffset;
   // DuckDB reads the words "infinity" and "epoch" under any format.
-  return `CASE WHEN NOT regexp_matches(${text}, '(?i)infinity|epoch') THEN try_strptime(${input}, ${quote(pattern)}) END`;
+  return `CASE WHEN NOT regexp_matches(${text}, '(?i)infinity|epoch') THEN try_strptime(${input}, [${withEitherMonthName(pattern).join(', ')}]) END`;
 }

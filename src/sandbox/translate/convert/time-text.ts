@@ -1,7 +1,7 @@
 import { INTEGER, type SqlType, TIMESTAMP_NTZ } from '../../syntax/types.js';
 import { quote } from '../storage.js';
 import { sharing, type Typed, typed } from '../typed.js';
-import { hasOffset, parseWithFormat } from './time-formats.js';
+import { hasOffset, parseWithFormat, withEitherMonthName } from './time-formats.js';
 import { atOffset, fromEpoch, fromWallClock, zoned } from './zones.js';
 
 const CLOCK = String.raw`(?:[01]?\d|2[0-3]):\d\d?(?::\d\d?(?:\.\d{1,9})?)?`;
@@ -16,7 +16,8 @@ const OTHER_FORMATS = [
   '%a, %d %b %Y %H:%M:%S',
   '%a, %d %b %Y %H:%M:%S.%f',
   '%a, %d %b %Y %I:%M:%S %p',
-].map(quote);
+  '%a, %d %b %Y %I:%M:%S.%f %p',
+].flatMap(withEitherMonthName);
 const CLOCK_FORMATS = ['%I:%M:%S.%f %p', '%I:%M:%S %p', '%I:%M %p'].map(quote);
 const OFFSET_AFTER_CLOCK = String.raw`(:\d\d(?:\.\d+)?(?: [AP]M)?) *${OFFSET} *$`;
 

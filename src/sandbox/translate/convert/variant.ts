@@ -25,9 +25,14 @@ export function withoutJsonNull(json: string): string {
   return `CASE WHEN ${jsonText(json)} <> 'null' THEN ${json} END`;
 }
 
+/** The cast keeps the list's type when DuckDB sees that the array is a constant NULL. */
+export function itemsOf(array: string): string {
+  return `CAST(json_extract(${array}, '$[*]') AS JSON[])`;
+}
+
 /** An array as a DuckDB list, and NULL for any other value. */
 export function elementsOf(json: string): string {
-  return `CASE WHEN json_type(${json}) = 'ARRAY' THEN json_extract(${json}, '$[*]') END`;
+  return `CASE WHEN json_type(${json}) = 'ARRAY' THEN ${itemsOf(json)} END`;
 }
 
 export function failedCast(json: string, target: string): string {

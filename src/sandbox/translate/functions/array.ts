@@ -1,6 +1,6 @@
 import { ARRAY, BOOLEAN, TEXT, VARIANT } from '../../syntax/types.js';
 import { keyOf } from '../convert/keys.js';
-import { contentOf, elementsOf, jsonText } from '../convert/variant.js';
+import { contentOf, elementsOf, itemsOf, jsonText } from '../convert/variant.js';
 import { typed } from '../typed.js';
 import { type Definition, type Family, simple } from './definition.js';
 import { LENGTH } from './string.js';
@@ -24,8 +24,7 @@ function reshaping(signature: string, list: (elements: string, ...args: string[]
   return simple(
     signature,
     ARRAY,
-    (array, ...args) =>
-      `CASE WHEN json_type(${array}) = 'ARRAY' THEN to_json(${list(`json_extract(${array}, '$[*]')`, ...args)}) END`,
+    (array, ...args) => `CASE WHEN json_type(${array}) = 'ARRAY' THEN to_json(${list(itemsOf(array), ...args)}) END`,
   );
 }
 
@@ -58,7 +57,7 @@ export const ARRAY_FUNCTIONS: Family = {
   }),
   ARRAY_APPEND: reshaping('array element', (list, value) => `list_append(${list}, ${element(value)})`),
   ARRAY_PREPEND: reshaping('array element', (list, value) => `list_prepend(${element(value)}, ${list})`),
-  ARRAY_CAT: reshaping('array array', (list, other) => `${list} || ${elementsOf(other)}`),
+  ARRAY_CAT: reshaping('array array', (list, other) => `(${list} || ${elementsOf(other)})`),
   ARRAY_COMPACT: reshaping('array', present),
   ARRAY_DISTINCT: reshaping(
     'array',

@@ -74,8 +74,8 @@ export interface Context {
   /** The session's current database and schema, or an owner's-rights procedure's own. */
   readonly namespace: Namespace;
   readonly transactionId: number | undefined;
-  /** The target of the DML statement that is running, if this is one. */
-  readonly writing: Table | undefined;
+  /** Whether the statement stores what it reads: DML, or CREATE TABLE ... AS SELECT. */
+  readonly writing: boolean;
   /** Runs a nested statement, which is counted and intercepted like any other. */
   execute(sql: string, binds?: readonly Bind[]): Result;
   /**

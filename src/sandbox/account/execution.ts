@@ -36,7 +36,7 @@ export class Execution implements Context {
   readonly session: SessionState;
   readonly account: AccountState;
   readonly environment: translate.Environment;
-  writing: Table | undefined;
+  writing = false;
   readonly tablesRead: Table[] = [];
   private readonly commitActions: (() => void)[] = [];
 

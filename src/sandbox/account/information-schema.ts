@@ -1,7 +1,7 @@
-import { isTimestamp, typeName, type SqlType } from '../syntax/types.js';
+import { isTimestamp, type SqlType } from '../syntax/types.js';
 import type { Context } from './context.js';
 import type { Registry, Rows } from './registry.js';
-import type { Relation } from './relation.js';
+import { bareTypeName, type Relation } from './relation.js';
 import { textColumns } from './rows.js';
 
 type Row = Rows['rows'][number];
@@ -152,7 +152,7 @@ function procedures({ account }: Context, database: string): Rows {
         PROCEDURE_CATALOG: database,
         PROCEDURE_SCHEMA: name.schema,
         PROCEDURE_NAME: name.name,
-        ARGUMENT_SIGNATURE: `(${parameters.map((each) => `${each.name} ${typeName(each.type).replace(/\(.*/, '')}`).join(', ')})`,
+        ARGUMENT_SIGNATURE: `(${parameters.map((each) => `${each.name} ${bareTypeName(each.type)}`).join(', ')})`,
         PROCEDURE_LANGUAGE: language,
         PROCEDURE_DEFINITION: body,
         CREATED: created,

@@ -1,4 +1,4 @@
-import type { SqlType } from '../syntax/types.js';
+import { typeName, type SqlType } from '../syntax/types.js';
 
 /** Exact names, with no quotes. */
 export interface FullName {
@@ -68,4 +68,9 @@ export function quoteName({ database, schema, name }: FullName): string {
 
 export function quotePart(part: string): string {
   return `"${part.replaceAll('"', '""')}"`;
+}
+
+/** The type without its size, as a signature spells it. */
+export function bareTypeName(type: SqlType): string {
+  return typeName(type).replace(/\(.*/, '');
 }

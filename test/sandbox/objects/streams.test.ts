@@ -61,6 +61,12 @@ describe('streams', () => {
     expect(records(db, 'show streams')).toMatchObject([{ name: 'CHANGES', stale: 'true' }]);
   });
 
+  it('are consumed by CREATE TABLE AS SELECT', () => {
+    const db = freshSandbox(`${SETUP} insert into raw (id) values (3); create table copy as select id from changes;`);
+    expect(rows(db, 'select id from copy')).toEqual([[3]]);
+    expect(hasData(db)).toBe(false);
+  });
+
   it('go stale after 14 days unread', () => {
     const db = freshSandbox(`${SETUP} insert into raw (id) values (3);`);
     db.advance(13 * DAY);

@@ -8,8 +8,7 @@ import { typeName } from '../../syntax/types.js';
 import { alreadyExists, doesNotExist } from '../failures.js';
 import { formatName } from '../relation.js';
 import { checkSyntax, programOf } from '../scripting/program.js';
-import { parseCreateHeader } from '../statements/create-header.js';
-import { alreadyDropped, skipped, type CoreStatement } from '../statements/statement.js';
+import { alreadyDropped, parseCreation, skipped, type CoreStatement } from '../statements/statement.js';
 import { typesOf, type Parameter, type Procedure } from './procedure.js';
 
 type Definition = Omit<Procedure, 'name' | 'created'>;
@@ -17,7 +16,7 @@ type Definition = Omit<Procedure, 'name' | 'created'>;
 const MAX_BODY_BYTES = 1024 * 1024;
 
 export function parseCreateProcedure(cursor: Cursor): CoreStatement | undefined {
-  const header = parseCreateHeader(cursor, 'PROCEDURE', ['SECURE']);
+  const header = parseCreation(cursor, 'PROCEDURE', ['SECURE']);
   if (!header) return undefined;
   const definition = parseDefinition(cursor);
   checkDefinition(definition);
@@ -27,8 +26,8 @@ export function parseCreateProcedure(cursor: Cursor): CoreStatement | undefined 
       const { catalog, procedures, clock } = execution.account;
       const name = execution.resolve(header.name);
       catalog.requireSchema(name);
-      if (procedures.find(name, typesOf(definition)) && !header.replace) {
-        if (header.ifNotExists) return skipped(name.name);
+      if (procedures.find(name, typesOf(definition)) && header.existing !== 'replace') {
+        if (header.existing === 'keep') return skipped(name.name);
         throw alreadyExists(name.name);
       }
       if (definition.language === 'SQL') checkSyntax(execution.account, programOf(definition.body));

@@ -1,6 +1,7 @@
 import type { Result, ResultColumn } from '../../api.js';
-import { isTimestamp, typeName, type SqlType } from '../../syntax/types.js';
+import { isTimestamp, type SqlType } from '../../syntax/types.js';
 import type { TypedValue } from '../context.js';
+import { bareTypeName } from '../relation.js';
 import type { Realm } from './javascript-realm.js';
 import { asString, toJavaScript } from './javascript-values.js';
 
@@ -70,7 +71,7 @@ function shared(executed: () => Result, fail: Fail): object {
     getRowCount: () => executed().rows.length,
     getColumnCount: () => executed().columns.length,
     getNumRowsAffected: () => executed().rowsAffected ?? 0,
-    getColumnSqlType: (key: unknown) => typeName(locate(executed(), key, fail).type).replace(/\(.*/, ''),
+    getColumnSqlType: (key: unknown) => bareTypeName(locate(executed(), key, fail).type),
   };
 }
 

@@ -11,16 +11,15 @@ import { doesNotExist } from '../failures.js';
 import type { Registry } from '../registry.js';
 import { formatName } from '../relation.js';
 import { acceptKey, completeColumn, parseColumnDefinition, type ColumnDefinition } from './column-definition.js';
-import { parseCreateHeader } from './create-header.js';
 import { parseRelationOptions, type RelationOptions } from './relation-options.js';
-import { skipped, type CoreStatement } from './statement.js';
+import { parseCreation, skipped, type CoreStatement } from './statement.js';
 
 type Shape = Pick<TableSpec, 'columns' | 'contents'>;
 
 const TEMPORARY = ['TEMP', 'TEMPORARY', 'VOLATILE'];
 
 export function parseCreateTable(cursor: Cursor, registry: Registry): CoreStatement | undefined {
-  const header = parseCreateHeader(cursor, 'TABLE', [...TEMPORARY, 'LOCAL', 'GLOBAL', 'TRANSIENT']);
+  const header = parseCreation(cursor, 'TABLE', [...TEMPORARY, 'LOCAL', 'GLOBAL', 'TRANSIENT']);
   if (!header) return undefined;
   const options: RelationOptions = { actions: [] };
   const shapeOf = parseShape(cursor, () => parseRelationOptions(cursor, registry, options, 'CREATE TABLE'));
@@ -32,12 +31,13 @@ export function parseCreateTable(cursor: Cursor, registry: Registry): CoreStatem
       const name = execution.resolve(header.name);
       const session = temporary ? execution.session.id : undefined;
       const existing = catalog.find(name, session);
-      if (header.ifNotExists && existing?.kind === 'table' && existing.session === session) return skipped(name.name);
+      if (header.existing === 'keep' && existing?.kind === 'table' && existing.session === session)
+        return skipped(name.name);
       const table = catalog.createTable({
         ...shapeOf(execution),
         name,
         session,
-        replace: header.replace,
+        replace: header.existing === 'replace',
         comment: options.comment,
         transient: header.modifiers.includes('TRANSIENT'),
       });
@@ -82,6 +82,7 @@ function copyOf(execution: Execution, source: ObjectName, withRows: boolean): Sh
 }
 
 function resultOf(execution: Execution, query: Query, declared: readonly ColumnDefinition[]): Shape {
+  execution.writing = true;
   const result = translateQuery(query, execution.environment);
   if (declared.length > 0 && declared.length !== result.columns.length) {
     throw compilationError('002026', '42601', 'Invalid column definition list');

@@ -4,13 +4,12 @@ import { parseQuery } from '../../syntax/query.js';
 import { translateQuery } from '../../translate/index.js';
 import { environmentOf } from '../environment.js';
 import type { Registry } from '../registry.js';
-import { parseCreateHeader } from './create-header.js';
 import { concrete, requireNames } from './create-table.js';
 import { parseRelationOptions, type RelationOptions } from './relation-options.js';
-import { skipped, type CoreStatement } from './statement.js';
+import { parseCreation, skipped, type CoreStatement } from './statement.js';
 
 export function parseCreateView(cursor: Cursor, registry: Registry): CoreStatement | undefined {
-  const header = parseCreateHeader(cursor, 'VIEW', ['SECURE']);
+  const header = parseCreation(cursor, 'VIEW', ['SECURE']);
   if (!header) return undefined;
   const declared = cursor.at('(') ? cursor.parenthesized(() => cursor.list(parseViewColumn)) : [];
   const options: RelationOptions = { actions: [] };
@@ -24,7 +23,7 @@ export function parseCreateView(cursor: Cursor, registry: Registry): CoreStateme
     ddl: true,
     run(execution) {
       const name = execution.resolve(header.name);
-      if (header.ifNotExists && execution.find(name)?.domain === 'VIEW') return skipped(name.name);
+      if (header.existing === 'keep' && execution.find(name)?.domain === 'VIEW') return skipped(name.name);
       const result = translateQuery(query, environmentOf(execution, [name]));
       if (declared.length > 0 && declared.length !== result.columns.length) {
         throw compilationError('002026', '42601', 'Invalid column definition list');
@@ -34,7 +33,12 @@ export function parseCreateView(cursor: Cursor, registry: Registry): CoreStateme
         type: concrete(column.type),
         ...declared[index],
       }));
-      const view = execution.account.catalog.createView({ ...spec, name, columns, replace: header.replace });
+      const view = execution.account.catalog.createView({
+        ...spec,
+        name,
+        columns,
+        replace: header.existing === 'replace',
+      });
       for (const action of options.actions) action(execution, view);
       return `View ${name.name} successfully created.`;
     },

@@ -53,7 +53,7 @@ function beginWriting(execution: Execution, target: ObjectName, verb: string): T
   }
   if (!execution.site.internal) {
     execution.site.frame.beforeDml();
-    execution.writing = table;
+    execution.writing = true;
   }
   return table;
 }
@@ -66,7 +66,7 @@ function runDml(execution: Execution, dml: Dml): Outcome {
   const rowsAffected = storage.write(table, mode, execution.site.frame.transaction, (target) => {
     const environment = { ...execution.environment, target: () => storedTable(table, target) };
     // To overwrite, the storage gives an empty target, so the query still reads the old rows.
-    const { steps } = translateDml(dml.kind === 'insert' ? { ...dml, overwrite: false } : dml, environment);
+    const { steps } = translateDml(dml, environment);
     const results = engine.runAll(steps.map((step) => step.sql));
     steps.forEach(({ effect }, index) => {
       const rows = results[index] ?? [];

@@ -1,7 +1,7 @@
 import type { ObjectName } from '../../syntax/ast.js';
 import { parseObjectName } from '../../syntax/call.js';
 import type { Cursor } from '../../syntax/cursor.js';
-import type { Execution } from '../execution.js';
+import type { Context } from '../context.js';
 import { doesNotExist, wrongKind } from '../failures.js';
 import { formatName, type Relation } from '../relation.js';
 import { alreadyDropped, type CoreStatement } from './statement.js';
@@ -33,13 +33,10 @@ export function parseRelationReference(cursor: Cursor, domain: string): Relation
 }
 
 /** Undefined only under IF EXISTS. */
-export function findReferenced(
-  execution: Execution,
-  { domain, ifExists, name }: RelationReference,
-): Relation | undefined {
-  const fullName = execution.resolve(name);
-  execution.account.catalog.requireSchema(fullName);
-  const relation = execution.find(fullName);
+export function findReferenced(context: Context, { domain, ifExists, name }: RelationReference): Relation | undefined {
+  const fullName = context.resolve(name);
+  context.account.catalog.requireSchema(fullName);
+  const relation = context.find(fullName);
   if (!relation && !ifExists) throw doesNotExist(domain === 'VIEW' ? 'View' : 'Table', formatName(fullName));
   if (relation && relation.domain !== domain)
     throw wrongKind(relation.domain.replace(' ', '_'), domain.replace(' ', '_'));

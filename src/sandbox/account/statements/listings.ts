@@ -5,7 +5,7 @@ import type { Context } from '../context.js';
 import { doesNotExist } from '../failures.js';
 import { DEFAULT_PARAMETERS, FIXED_PARAMETERS } from '../parameters.js';
 import type { Rows } from '../registry.js';
-import { formatName, type Relation } from '../relation.js';
+import { bareTypeName, formatName, type Relation } from '../relation.js';
 import { textColumns, toOutcome } from '../rows.js';
 import { likePattern, showStatement } from '../show.js';
 import { firstOf, type CoreStatement } from './statement.js';
@@ -108,7 +108,7 @@ function listProcedures({ account }: Context): Rows {
       created_on: created,
       name: name.name,
       schema_name: name.schema,
-      arguments: `${name.name}(${parameters.map(({ type }) => typeName(type).replace(/\(.*/, '')).join(', ')})`,
+      arguments: `${name.name}(${parameters.map(({ type }) => bareTypeName(type)).join(', ')})`,
       description: comment ?? 'user-defined procedure',
       catalog_name: name.database,
     })),

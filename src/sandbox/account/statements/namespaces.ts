@@ -4,17 +4,16 @@ import type { Cursor } from '../../syntax/cursor.js';
 import type { Execution } from '../execution.js';
 import { alreadyExists } from '../failures.js';
 import type { FullName } from '../relation.js';
-import { parseCreateHeader } from './create-header.js';
 import { acceptStorageOption } from './relation-options.js';
 import { callerOnly } from './session.js';
-import { alreadyDropped, firstOf, skipped, unknownClause, type CoreStatement } from './statement.js';
+import { alreadyDropped, firstOf, parseCreation, skipped, unknownClause, type CoreStatement } from './statement.js';
 
 export function parseCreateNamespace(cursor: Cursor): CoreStatement | undefined {
   return firstOf(cursor, [parseCreateSchema, parseCreateDatabase]);
 }
 
 function parseCreateSchema(cursor: Cursor): CoreStatement | undefined {
-  const header = parseCreateHeader(cursor, 'SCHEMA', ['TRANSIENT']);
+  const header = parseCreation(cursor, 'SCHEMA', ['TRANSIENT']);
   if (!header) return undefined;
   const comment = parseOptions(cursor, 'CREATE SCHEMA');
   return {
@@ -23,8 +22,8 @@ function parseCreateSchema(cursor: Cursor): CoreStatement | undefined {
       const { catalog } = execution.account;
       const { database, schema } = schemaName(execution, header.name);
       if (catalog.requireDatabase(database).has(schema)) {
-        if (header.ifNotExists) return skipped(schema);
-        if (!header.replace) throw alreadyExists(schema);
+        if (header.existing === 'keep') return skipped(schema);
+        if (header.existing !== 'replace') throw alreadyExists(schema);
         catalog.dropSchema(database, schema);
       }
       catalog.ensureSchema(database, schema).comment = comment;
@@ -35,7 +34,7 @@ function parseCreateSchema(cursor: Cursor): CoreStatement | undefined {
 }
 
 function parseCreateDatabase(cursor: Cursor): CoreStatement | undefined {
-  const header = parseCreateHeader(cursor, 'DATABASE', ['TRANSIENT']);
+  const header = parseCreation(cursor, 'DATABASE', ['TRANSIENT']);
   if (!header) return undefined;
   parseOptions(cursor, 'CREATE DATABASE');
   return {
@@ -43,8 +42,8 @@ function parseCreateDatabase(cursor: Cursor): CoreStatement | undefined {
     run(execution) {
       const database = simpleName(execution, header.name);
       if (execution.account.catalog.databases.has(database)) {
-        if (header.ifNotExists) return skipped(database);
-        if (!header.replace) throw alreadyExists(database);
+        if (header.existing === 'keep') return skipped(database);
+        if (header.existing !== 'replace') throw alreadyExists(database);
         dropDatabase(execution, database);
       }
       execution.account.catalog.ensureDatabase(database);

@@ -1,5 +1,6 @@
 import type { Cursor } from '../../syntax/cursor.js';
 import { unsupported, type SnowflakeError } from '../../syntax/errors.js';
+import { parseCreateHeader, type CreateHeader } from '../../syntax/objects/header.js';
 import type { Outcome } from '../context.js';
 import type { Execution } from '../execution.js';
 
@@ -25,6 +26,13 @@ export function unknownClause(cursor: Cursor, within: string): SnowflakeError {
   if (cursor.peek().kind !== 'word') return cursor.unexpected();
   const words = [0, 1].map((ahead) => cursor.peek(ahead)).filter((token) => token.kind === 'word');
   return unsupported(`${within} ${words.map((token) => token.value).join(' ')}`.trim());
+}
+
+/** The header of a CREATE statement whose OR ALTER form is not modelled. */
+export function parseCreation(cursor: Cursor, kind: string, modifiers: readonly string[]): CreateHeader | undefined {
+  const header = parseCreateHeader(cursor, kind, modifiers);
+  if (header?.existing === 'alter') throw unsupported(`CREATE OR ALTER ${kind}`);
+  return header;
 }
 
 export function skipped(name: string): string {

@@ -67,7 +67,7 @@ export async function compile() {
     .filter((path) => !path.endsWith('.d.ts'))
     .map((path) => [path, readFileSync(join(root, path), 'utf8')]);
   const within = (...starts) => sources.filter(([path]) => starts.some((start) => path.startsWith(`src/${start}`)));
-  const runtime = within('runtime/', 'contract/', 'sql/names', 'sql/literals');
+  const runtime = within('runtime/', 'contract/', 'sql/names', 'sql/literals', 'sql/grants');
 
   const broken = await whenChanged('javascript', sources, () => transpile(sources.map(([path]) => path)));
   if (broken.length > 0) return broken;

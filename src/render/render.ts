@@ -1,4 +1,5 @@
 import type { Plan, Subject } from '../plan/plan.js';
+import { accountFiles } from './account.js';
 import { comment } from './comment.js';
 import { graphContext, rootContext } from './graph.js';
 import { headerLine } from './header.js';
@@ -25,8 +26,7 @@ function tombstone(subject: Subject, home: string, templates: Templates): File {
   return migration(subject, body);
 }
 
-function runtimeFiles(plan: Plan, templates: Templates, procedures: ReadonlyMap<string, string>): File[] {
-  const context = runtimeContext(plan, procedures);
+function runtimeFiles(context: object, templates: Templates): File[] {
   return templates.names
     .filter((name) => name.startsWith('runtime/'))
     .map((name) => file(name.replace('runtime/', 'migrations/R__dq_'), templates.fill(name, context)));
@@ -34,8 +34,9 @@ function runtimeFiles(plan: Plan, templates: Templates, procedures: ReadonlyMap<
 
 /** Every generated file by its path; the migrations come first, in the order in which they are deployed. */
 export function render(plan: Plan, templates: Templates, procedures: ReadonlyMap<string, string>): Map<string, string> {
+  const context = runtimeContext(plan, procedures);
   const migrations = [
-    ...runtimeFiles(plan, templates, procedures),
+    ...runtimeFiles(context, templates),
     ...plan.tables.map((table) =>
       migration({ kind: 'table', name: table.name }, templates.fill('table.sql', tableContext(table, plan))),
     ),
@@ -50,5 +51,10 @@ export function render(plan: Plan, templates: Templates, procedures: ReadonlyMap
     ...plan.removed.map((subject) => tombstone(subject, plan.home, templates)),
   ].sort(([a], [b]) => (a < b ? -1 : 1));
   const paths = migrations.map(([path]) => path);
-  return new Map([...migrations, file('deploy.sql', templates.fill('deploy.sql', { paths }))]);
+  const account = accountFiles(plan);
+  return new Map([
+    ...migrations,
+    file('deploy.sql', templates.fill('deploy.sql', { paths })),
+    ...account.paths.map((path) => file(path, templates.fill(path, { ...context, ...account.context }))),
+  ]);
 }

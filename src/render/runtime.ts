@@ -1,6 +1,7 @@
 import type { Home } from '../contract/stored.js';
 import { expectationPrefix } from '../plan/naming.js';
 import type { Plan } from '../plan/plan.js';
+import { usageOf } from '../plan/usage.js';
 import { javascriptLiteral, jsonLiteral } from '../sql/fragment.js';
 import { quoteText } from '../sql/literals.js';
 import { canonicalName, nameParts, quoteName, quoteQualified } from '../sql/names.js';
@@ -8,6 +9,7 @@ import { canonicalName, nameParts, quoteName, quoteQualified } from '../sql/name
 /** What every template under `templates/runtime` may use. */
 export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, string>): object {
   const [database, schema] = plan.defaults;
+  const { warehouse, extra } = usageOf(plan);
   const home: Home = {
     schema: quoteQualified(plan.home),
     defaultDatabase: quoteName(database),
@@ -23,6 +25,7 @@ export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, strin
     prefixText: quoteText(home.prefix),
     settingsText: jsonLiteral(plan.settings).text,
     homeJson: javascriptLiteral(home).text,
+    needsJson: javascriptLiteral({ warehouse, extra }).text,
     procedures: Object.fromEntries([...procedures].map(([name, body]) => [name, body.trimEnd()])),
   };
 }

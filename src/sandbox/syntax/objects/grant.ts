@@ -65,6 +65,7 @@ export function parseGrant(cursor: Cursor): GrantClause | undefined {
 }
 
 export function parseGrantee(cursor: Cursor): Grantee {
+  if (cursor.accept('DATABASE', 'ROLE')) return { kind: 'DATABASE_ROLE', name: cursor.qualifiedName().join('.') };
   return { kind: cursor.acceptOneOf('ROLE', 'USER') ?? 'ROLE', name: cursor.identifier() };
 }
 

@@ -1,0 +1,83 @@
+// The scripts that an administrator runs by hand. They stay outside migrations/.
+import type { Plan } from '../plan/plan.js';
+import { integrationsOf, usageOf } from '../plan/usage.js';
+import { isDeployable, javascriptLiteral } from '../sql/fragment.js';
+import { grantStatement, homeGrants, readingGrants, runningGrants, type Grant } from '../sql/grants.js';
+import { quoteText } from '../sql/literals.js';
+import { canonicalName, nameParts, quoteName, quoteQualified } from '../sql/names.js';
+import { rootContext } from './graph.js';
+import { tableNameContext } from './table.js';
+import { webhookContext } from './webhooks.js';
+
+function grantLines(grants: readonly Grant[], role: string): string[] {
+  return grants.map((grant) => {
+    const statement = grantStatement(grant, role);
+    // A name has no escapes, but a literal has.
+    return isDeployable(statement) ? statement : `EXECUTE IMMEDIATE ${quoteText(statement.slice(0, -1))};`;
+  });
+}
+
+function uninstallContext({ home, tables, graphs, removed }: Plan): object {
+  const formerly = (kind: string): string[] => removed.filter((each) => each.kind === kind).map(({ name }) => name);
+  const roots = [...graphs.map(({ root }) => root.name), ...formerly('graph')];
+  const names = [...tables.map(({ name }) => name), ...formerly('table')];
+  return {
+    graphs: roots.sort().map((root) => rootContext(home, root)),
+    tables: names.sort().map((name) => tableNameContext(home, name)),
+  };
+}
+
+function selfTestContext(plan: Plan, role: string): object {
+  const scratch = canonicalName(nameParts(plan.home).map((part, index) => (index === 0 ? part : `${part}_SELF_TEST`)));
+  const usage = { ...usageOf(plan), home: scratch };
+  const { email, webhooks } = integrationsOf(plan);
+  const options = {
+    schema: scratch,
+    warehouse: usage.warehouse,
+    native: usage.native,
+    email,
+    pagerDuty: webhooks.find(({ kind }) => kind === 'pagerDuty')?.integration,
+  };
+  return {
+    scratch: quoteQualified(scratch),
+    native: usage.native,
+    scratchGrants: grantLines(
+      homeGrants(usage).filter(({ on }) => on === 'SCHEMA'),
+      role,
+    ),
+    selfTestJson: javascriptLiteral(options).text,
+  };
+}
+
+function schemachangeContext({ home, role, warehouse }: Plan): object {
+  const yaml = (text: string): string => javascriptLiteral(text).text;
+  return {
+    historyYaml: yaml(`${quoteQualified(home)}.DQ_CHANGE_HISTORY`),
+    roleYaml: yaml(quoteName(role)),
+    warehouseYaml: warehouse === undefined ? '' : yaml(quoteName(warehouse)),
+  };
+}
+
+/** The files outside migrations/ that this plan has, and what their templates need besides the runtime's context. */
+export function accountFiles(plan: Plan): { paths: string[]; context: object } {
+  const role = quoteName(plan.role);
+  const usage = usageOf(plan);
+  const { email, webhooks } = integrationsOf(plan);
+  const scripts = ['setup', ...(webhooks.length === 0 ? [] : ['webhooks']), 'self-test', 'uninstall'];
+  return {
+    paths: ['schemachange-config.yml', ...scripts.map((name) => `account/${name}.sql`)],
+    context: {
+      role,
+      warehouse: plan.warehouse === undefined ? '' : quoteName(plan.warehouse),
+      homeGrants: grantLines(homeGrants(usage), role),
+      runningGrants: grantLines(runningGrants(usage), role),
+      extraGrants: grantLines(usage.extra, role),
+      readingGrants: grantLines(readingGrants(usage), role),
+      email: email === undefined ? '' : quoteQualified(email),
+      webhooks: webhooks.map((webhook) => webhookContext(plan.home, webhook)),
+      ...uninstallContext(plan),
+      ...selfTestContext(plan, role),
+      ...schemachangeContext(plan),
+    },
+  };
+}

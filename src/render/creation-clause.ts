@@ -1,0 +1,31 @@
+import type { Association } from '../contract/stored.js';
+import { expectationName } from '../plan/naming.js';
+import type { RulePlan } from '../plan/plan.js';
+import { isDeployable } from '../sql/fragment.js';
+import { quoteName, quoteQualified } from '../sql/names.js';
+
+function associationSql({ dmf, columns, lambda, second, filter }: Association): string {
+  const names = columns.map(quoteName);
+  const args = [
+    ...names,
+    ...(lambda === undefined ? [] : [`${names.join(', ')} -> ${lambda}`]),
+    ...(second === undefined
+      ? []
+      : [`TABLE(${quoteQualified(second.table)}(${second.columns.map(quoteName).join(', ')}))`]),
+  ];
+  return `${quoteQualified(dmf)} ON (${args.join(', ')})${filter === undefined ? '' : ` FILTER (${filter})`}`;
+}
+
+/** The comment lines that hold a table's WITH DATA METRIC FUNCTION clause; empty if a comment cannot hold it. */
+export function creationClause(home: string, rules: readonly RulePlan[]): string {
+  const expectations = new Map<string, string[]>();
+  for (const { name, fingerprint, spec } of rules) {
+    if (spec.native === undefined) continue;
+    const association = associationSql(spec.native);
+    const expectation = `${expectationName(home, name, fingerprint)} (${spec.native.expectation})`;
+    expectations.set(association, [...(expectations.get(association) ?? []), expectation]);
+  }
+  const bindings = [...expectations].map(([association, all]) => `  ${association}\n    EXPECTATION ${all.join(', ')}`);
+  const clause = `WITH DATA METRIC FUNCTION (\n${bindings.join(',\n')}\n)`;
+  return bindings.length > 0 && isDeployable(clause) ? clause.replace(/^/gm, '--   ') : '';
+}

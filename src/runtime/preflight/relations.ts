@@ -1,0 +1,62 @@
+import { quoteText } from '../../sql/literals.js';
+import { canonicalName, nameParts, quoteName, quoteQualified } from '../../sql/names.js';
+import { attempt, execute } from '../db/execute.js';
+import { distinct, flatMapped } from '../lists.js';
+import type { Finding } from './finding.js';
+import { holds, type Privileges } from './privileges.js';
+
+function informationSchemaOf(table: string): string {
+  return `${quoteName(String(nameParts(table)[0]))}.INFORMATION_SCHEMA`;
+}
+
+/** The kind, as GRANT spells it, of each of these tables that the caller can see. */
+export function readKinds(tables: readonly string[]): Map<string, string> {
+  const wanted = new Set(tables);
+  const kinds = new Map<string, string>();
+  for (const schema of distinct(tables.map(informationSchemaOf))) {
+    const kind = "IFF(IS_DYNAMIC = 'YES', 'DYNAMIC TABLE', TABLE_TYPE)";
+    // A database that cannot be read has no table to see, and its missing USAGE is reported.
+    const listed = attempt(() =>
+      execute(`SELECT ${kind}, TABLE_CATALOG, TABLE_SCHEMA, TABLE_NAME FROM ${schema}.TABLES`),
+    );
+    for (const row of listed.ok ? listed.value.rows : []) {
+      const name = canonicalName(row.slice(1).map(String));
+      if (wanted.has(name)) kinds.set(name, String(row[0]).replace(/^(BASE|TEMPORARY) /, ''));
+    }
+  }
+  return kinds;
+}
+
+function policiesOn(table: string, kind: string, role: string): Finding[] | undefined {
+  const domain = kind.endsWith('VIEW') ? 'VIEW' : 'TABLE';
+  const args = `REF_ENTITY_NAME => ${quoteText(quoteQualified(table))}, REF_ENTITY_DOMAIN => '${domain}'`;
+  const listed = attempt(() =>
+    execute(`SELECT POLICY_KIND, REF_COLUMN_NAME, POLICY_DB, POLICY_SCHEMA, POLICY_NAME
+      FROM TABLE(${informationSchemaOf(table)}.POLICY_REFERENCES(${args}))
+      WHERE POLICY_KIND IN ('ROW_ACCESS_POLICY', 'MASKING_POLICY') ORDER BY 1, 2`),
+  );
+  if (!listed.ok) return undefined;
+  return listed.value.rows.map((row) => {
+    const policy = canonicalName(row.slice(2).map(String));
+    const problem =
+      row[0] === 'MASKING_POLICY'
+        ? `The masking policy ${policy} may change what checks see in ${String(row[1])} of ${table}.`
+        : `The row access policy ${policy} may hide rows of ${table} from its checks.`;
+    return { status: 'WARNING', problem, fix: `Make sure that the policy shows ${role} everything.` };
+  });
+}
+
+/** Snowflake lists a table's policies only to a role that may apply them, and gives others an error or no rows. */
+export function policyFindings(kinds: ReadonlyMap<string, string>, role: string, caller: Privileges): Finding[] {
+  const lists = Array.from(kinds).map(([table, kind]) => policiesOn(table, kind, role));
+  const mayApply = ['APPLY ROW ACCESS POLICY', 'APPLY MASKING POLICY'].every((privilege) =>
+    holds(caller, { privilege, on: 'ACCOUNT', name: '' }),
+  );
+  const findings = flatMapped(lists, (list) => list ?? []);
+  if (lists.every((list) => mayApply && list !== undefined)) return findings;
+  return findings.concat({
+    status: 'UNKNOWN',
+    problem: `There may be row access or masking policies that ${caller.role} cannot see.`,
+    fix: 'Call PREFLIGHT once as a role that has APPLY ROW ACCESS POLICY and APPLY MASKING POLICY, such as ACCOUNTADMIN.',
+  });
+}

@@ -1,0 +1,66 @@
+import type { Home, Settings } from '../../contract/stored.js';
+import { homeGrants, readingGrants, runningGrants, webhooksOf, type Usage } from '../../sql/grants.js';
+import { canonicalName, nameParts, parseName, quoteName } from '../../sql/names.js';
+import { scalar } from '../db/execute.js';
+import { readParts } from '../db/read-parts.js';
+import { EVERY_TABLE } from '../db/scope.js';
+import { distinct, flatMapped } from '../lists.js';
+import type { Finding } from '../preflight/finding.js';
+import { integrationFindings, type Integration } from '../preflight/integrations.js';
+import { missingGrants, readPrivileges } from '../preflight/privileges.js';
+import { policyFindings, readKinds } from '../preflight/relations.js';
+import { ruleRowsPart } from '../state/rules.js';
+import { settingsPart, tablesPart, type TableRow } from '../state/tables.js';
+
+/** The exact name of the role that `options` names, or else of the one that scheduled runs use. */
+function roleToCheck(home: Home, options: unknown): string {
+  if (options === undefined || options === null) {
+    const [database, schema] = nameParts(home.schema);
+    const tables = `${quoteName(String(database))}.INFORMATION_SCHEMA.TABLES`;
+    const owner = `SELECT TABLE_OWNER FROM ${tables} WHERE TABLE_SCHEMA = ? AND TABLE_NAME = 'DQ_TABLES'`;
+    return String(scalar(owner, [String(schema)]));
+  }
+  if (JSON.stringify(options) === '{}') return roleToCheck(home, null);
+  const { role } = options as { role?: unknown };
+  const parts = typeof role === 'string' && Object.keys(options).length === 1 ? parseName(role) : undefined;
+  if (parts?.length !== 1) throw new Error(`PREFLIGHT takes one option, as in PARSE_JSON('{"role": "MY_ROLE"}').`);
+  return String(parts[0]);
+}
+
+function wantedIntegrations(settings: Settings, tables: readonly TableRow[]): Integration[] {
+  if (settings.notify === 'none') return [];
+  const stewards = flatMapped(tables, (table) => table.spec.stewards).concat(settings.stewards, settings.operator);
+  const { emailIntegration } = settings;
+  const email: Integration[] = emailIntegration === undefined ? [] : [{ kind: 'email', integration: emailIntegration }];
+  return email.concat(webhooksOf(stewards));
+}
+
+export function main(home: Home, needs: Pick<Usage, 'warehouse' | 'extra'>, options: unknown): Finding[] {
+  const role = roleToCheck(home, options);
+  const { rules, tables, config, moment } = readParts({
+    rules: ruleRowsPart(home, EVERY_TABLE),
+    tables: tablesPart(home, EVERY_TABLE),
+    config: settingsPart(home),
+  });
+  const active = rules.filter((rule) => rule.active && parseName(rule.tableName)?.length === 3);
+  const usage: Usage = {
+    ...needs,
+    home: canonicalName(nameParts(home.schema)),
+    native: active.some((rule) => rule.source === 'MANUAL' || rule.spec?.native !== undefined),
+    tables: distinct(flatMapped(active, (rule) => [rule.tableName].concat(rule.spec?.reads ?? []))),
+  };
+  const privileges = readPrivileges(role);
+  const kinds = readKinds(usage.tables);
+  const reading = readingGrants(usage).map((grant) => ({ ...grant, on: kinds.get(grant.name) ?? grant.on }));
+  const integrations = flatMapped(config, ({ settings }) => wantedIntegrations(settings, tables));
+  const missing = missingGrants(
+    privileges,
+    homeGrants(usage).concat(runningGrants(usage), usage.extra, reading),
+  ).concat(flatMapped(integrations, (each) => integrationFindings(each, privileges)));
+  const caller = moment.role === role ? privileges : readPrivileges(String(moment.role));
+  const fine: Finding = { status: 'OK', problem: `${role} has every privilege and integration that the rules need.` };
+  return (missing.some(({ status }) => status === 'MISSING') ? missing : [fine].concat(missing)).concat(
+    privileges.unread,
+    policyFindings(kinds, role, caller),
+  );
+}

@@ -27,12 +27,12 @@ export interface Webhook {
   readonly integration: string;
 }
 
-function distinct(names: readonly string[]): string[] {
+function sortedOnce(names: readonly string[]): string[] {
   return Array.from(new Set(names)).sort();
 }
 
 function ancestors(names: readonly string[], depth: number): string[] {
-  return distinct(names.map((name) => canonicalName(nameParts(name).slice(0, depth))));
+  return sortedOnce(names.map((name) => canonicalName(nameParts(name).slice(0, depth))));
 }
 
 function each(privileges: readonly string[], on: string, names: readonly string[]): Grant[] {
@@ -64,7 +64,7 @@ export function readingGrants({ home, tables }: Usage): Grant[] {
     ancestors(tables, depth).filter((name) => !ancestors([home], depth).includes(name));
   return each(['USAGE'], 'DATABASE', beyondHome(1)).concat(
     each(['USAGE'], 'SCHEMA', beyondHome(2)),
-    each(['SELECT'], 'TABLE', distinct(tables)),
+    each(['SELECT'], 'TABLE', sortedOnce(tables)),
   );
 }
 

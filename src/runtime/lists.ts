@@ -48,3 +48,8 @@ export function compareText(a: string, b: string): number {
 export function ruleKey(of: { readonly tableName: string; readonly ruleName: string }): string {
   return JSON.stringify([of.tableName, of.ruleName]);
 }
+
+/** The first item with each key. */
+export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  return flatMapped(Array.from(groupedBy(items, keyOf).values()), (group) => group.slice(0, 1));
+}

@@ -54,5 +54,5 @@ function cardAsHtml({ tone, table, rule, news, lines, commands }: Card): string 
 function lineAsHtml({ label, text, url }: CardLine): string {
   const target = escapeMarkup(url ?? '').replace(/"/g, '%22');
   const value = url === undefined ? escapeMarkup(text) : `<a href="${target}">${escapeMarkup(text)}</a>`;
-  return `<tr valign="top"><td style="width:90px;min-width:90px;${MUTED_STYLE}">${label}</td> <td>${value}</td></tr>\n`;
+  return `<tr valign="top"><td style="width:90px;min-width:90px;${MUTED_STYLE}">${escapeMarkup(label)}</td> <td>${value}</td></tr>\n`;
 }

@@ -1,10 +1,11 @@
 // What a message says, whatever carries it.
 import { SEVERITIES, type Severity } from '../../contract/criteria.js';
-import { groupedBy } from './collections.js';
-import { STEADY_SPAN, worstSeverity } from './course.js';
+import { groupedBy } from '../lists.js';
+import { STEADY_SPAN } from './course.js';
 import type { Matter, Notice } from './matter.js';
 import { isUnsteady } from './owed.js';
-import { clipped, countOf, instantInWords, spanInWords } from './phrases.js';
+import { clipped, instantInWords, spanInWords } from './phrases.js';
+import { subjectOf } from './subject.js';
 
 export type Tone = Severity | 'good';
 
@@ -55,23 +56,6 @@ export function digestLines(cards: readonly Card[]): CardLine[] {
   }));
 }
 
-function subjectOf(notices: readonly Notice[], cards: readonly Card[]): string {
-  const open = notices.filter(({ matter }) => matter.closed === undefined);
-  const tag = open.length === 0 ? 'resolved' : worstSeverity(open.map(({ matter }) => matter.severity));
-  const tables = Array.from(new Set(cards.map((card) => card.table)));
-  const isUpkeep = notices.every(({ matter }) => matter.facts.kind === 'upkeep');
-  const where = tables.length === 1 ? tables.join() : countOf(tables.length, isUpkeep ? 'object' : 'table');
-  if (cards.length === 1) return cards.map((card) => `[${tag}] ${where}: ${card.rule} ${card.news}`).join();
-  const closed = notices.length - open.length;
-  const still = open.every(({ kind }) => kind === 'REMINDER' || kind === 'ESCALATED') ? 'still ' : '';
-  const [noun, bad, good] = isUpkeep ? ['problem', 'open', 'cleared'] : ['rule', 'failing', 'recovered'];
-  const counts = [
-    open.length > 0 ? `${countOf(open.length, noun)} ${still}${bad}` : '',
-    closed > 0 ? `${countOf(closed, noun)} ${good}` : '',
-  ];
-  return `[${tag}] ${where}: ${counts.filter((count) => count !== '').join(', ')}`;
-}
-
 function cardOf(notice: Notice, now: number): Card {
   const { matter } = notice;
   const isOpen = matter.closed === undefined;
@@ -104,6 +88,7 @@ function findingLines({ facts }: Matter): CardLine[] {
   const more = facts.downstream.length - downstream.length;
   return [
     { label: facts.kind === 'failed' ? 'Found' : 'Problem', text: facts.finding ?? '' },
+    ...(facts.lines ?? []),
     { label: 'Rule', text: facts.meaning ?? '' },
     { label: facts.kind === 'upkeep' ? 'To do' : 'About', text: facts.description ?? '' },
     { label: 'Runbook', text: facts.runbook ?? '', url: webLink(facts.runbook) },

@@ -1,7 +1,7 @@
 // Times are epoch microseconds from the database's clock.
 import type { Severity } from '../../contract/criteria.js';
 import type { Channel } from '../../contract/steward.js';
-import type { Consumer } from '../../contract/stored.js';
+import type { About, Downstream } from './about.js';
 
 /** Why one channel hears of one matter. */
 export interface Route {
@@ -44,11 +44,13 @@ export interface Course {
 /** What a message says besides the course. None of it comes from the rows. */
 export interface Facts {
   readonly kind: 'failed' | 'unmeasured' | 'upkeep';
+  readonly noun?: string | undefined;
   readonly finding?: string | undefined;
   readonly meaning?: string | undefined;
   readonly description?: string | undefined;
   readonly runbook?: string | undefined;
-  readonly downstream: readonly Consumer[];
+  readonly lines?: About['lines'];
+  readonly downstream: readonly Downstream[];
   /** Statements to paste. */
   readonly commands: readonly string[];
 }

@@ -1,6 +1,6 @@
 // From notices to messages: one for each recipient, unless another run has it in hand or a storm is on.
 import type { Channel } from '../../contract/steward.js';
-import { flatMapped, groupedBy } from './collections.js';
+import { flatMapped, groupedBy } from '../lists.js';
 import { type Notice, recipientOf, type Send } from './matter.js';
 import { ONE_MINUTE } from './time.js';
 
@@ -41,20 +41,26 @@ export function noticeKey({ matter, route }: Notice): string {
   return `${matter.id} ${recipientOf(route.channel)}`;
 }
 
-/** For each `noticeKey` that some run is working on, the message with the earliest claim. */
-export function claimHolders(sends: readonly Send[], now: number): Map<string, string> {
-  const ended = new Set(sends.filter((send) => send.status !== 'CLAIMED').map((send) => send.messageId));
-  const latestFirst = sends
-    .filter((send) => !ended.has(send.messageId) && now - send.at < CLAIM_SPAN)
-    .sort((a, b) => (isEarlier(a, b) ? 1 : -1));
-  return new Map(latestFirst.map((send) => [`${send.incidentId} ${send.recipient}`, send.messageId]));
+export function sendKey({ incidentId, recipient }: Send): string {
+  return `${incidentId} ${recipient}`;
 }
 
-/** How many recent messages to its recipient were claimed before this one. */
-export function messagesAhead(parcel: Parcel, recent: readonly RecentMessage[]): number {
-  const own = recent.find((message) => message.messageId === parcel.messageId);
-  if (own === undefined || parcel.channel.kind === 'pagerDuty') return 0;
-  return recent.filter((message) => message.recipient === own.recipient && isEarlier(message, own)).length;
+/** For each `noticeKey` that some run is working on, the messages that claim it, the earliest first. */
+export function liveClaims(sends: readonly Send[], now: number): Map<string, string[]> {
+  const claimOf = ({ messageId, incidentId }: Send): string => `${messageId} ${incidentId}`;
+  const ended = new Set(sends.filter((send) => send.status !== 'CLAIMED').map(claimOf));
+  const live = sends
+    .filter((send) => !ended.has(claimOf(send)) && now - send.at < CLAIM_SPAN)
+    .sort((a, b) => (isEarlier(a, b) ? -1 : 1));
+  return new Map(Array.from(groupedBy(live, sendKey), ([key, claims]) => [key, claims.map((each) => each.messageId)]));
+}
+
+/** How many recent messages to its recipient were claimed before this one: all of them, until it is claimed itself. */
+export function messagesAhead({ messageId, channel }: Parcel, recent: readonly RecentMessage[]): number {
+  if (channel.kind === 'pagerDuty') return 0;
+  const others = recent.filter((message) => message.recipient === recipientOf(channel));
+  const own = others.find((message) => message.messageId === messageId);
+  return others.filter((message) => own === undefined || isEarlier(message, own)).length;
 }
 
 function isEarlier(a: RecentMessage, b: RecentMessage): boolean {

@@ -1,6 +1,6 @@
 import type { Steward } from '../../contract/steward.js';
 import type { Consumer, Settings, TableSpec } from '../../contract/stored.js';
-import { flatMapped, uniqueBy } from './collections.js';
+import { flatMapped, uniqueBy } from '../lists.js';
 import type { Route } from './matter.js';
 import type { ListedStewards } from './steward-rows.js';
 
@@ -12,7 +12,12 @@ export interface Directory {
 }
 
 /** The stewards of one rule, which may name its own, or else of the table. */
-export function stewardsFor(directory: Directory, table: string, named?: readonly string[]): Steward[] {
+export function stewardsFor(
+  directory: Directory,
+  table: string,
+  named?: readonly string[],
+  instead?: readonly Steward[],
+): Steward[] {
   const spec = directory.tables.get(table);
   const declared =
     spec === undefined ? directory.settings.stewards : stewardsNamed(spec, named ?? spec.defaultStewards);
@@ -20,7 +25,12 @@ export function stewardsFor(directory: Directory, table: string, named?: readonl
     name: address,
     channels: [{ kind: 'email', address }],
   }));
-  return declared.concat(listed);
+  return (instead ?? declared).concat(listed);
+}
+
+/** Whether anyone hears of at least some of the table's rules. */
+export function hasSteward(directory: Directory, table: string): boolean {
+  return stewardsFor(directory, table).length + (directory.tables.get(table)?.stewards.length ?? 0) > 0;
 }
 
 /** The stewards' channels, then those of the people to whom they escalate. */

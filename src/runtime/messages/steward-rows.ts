@@ -1,6 +1,6 @@
 // DQ_STEWARDS is edited by hand, so each row either works or is named.
 import { canonicalName, completeName } from '../../sql/names.js';
-import { flatMapped } from './collections.js';
+import { flatMapped } from '../lists.js';
 
 export interface StewardRow {
   readonly table?: string;

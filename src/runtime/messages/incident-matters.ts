@@ -1,0 +1,57 @@
+import type { Home } from '../../contract/stored.js';
+import { indexedBy, ruleKey, uniqueBy } from '../lists.js';
+import { isPaused, type Memory } from '../state/memory.js';
+import type { About } from './about.js';
+import { coursesOf, type IncidentCourse } from './course.js';
+import type { Ledger } from './ledger.js';
+import type { Matter } from './matter.js';
+import { pastedText, withoutRowValues } from './phrases.js';
+import { type Directory, downstreamOf, stewardRoutes, stewardsFor } from './routes.js';
+
+export type IncidentMatter = Matter & IncidentCourse;
+
+/** The incidents of which someone may be owed news, each with who hears of it and what there is to say. */
+export function incidentMatters(home: Home, ledger: Ledger, directory: Directory): IncidentMatter[] {
+  const unreported = new Set(ledger.unreported.map(({ id }) => id));
+  const rules = indexedBy(ledger.rules, ruleKey);
+  const results = statesByRule(ledger.results);
+  const abouts = statesByRule(ledger.abouts);
+  const courses = coursesOf(ledger.events).filter(({ id }) => unreported.has(id));
+  return courses.map((course) => {
+    const { id, table, closed } = course;
+    const key = ruleKey({ tableName: table, ruleName: course.rule });
+    const rule = rules.get(key);
+    const about: About = { ...abouts.get(ruleKey({ tableName: table, ruleName: '' })), ...abouts.get(key) };
+    const latest = closed === undefined ? results.get(key) : undefined;
+    const isUnmeasured = latest?.status === 'ERROR';
+    const found = latest?.status === 'FAILED' ? latest.message : undefined;
+    const downstream = downstreamOf(directory, table);
+    const stewards = stewardsFor(directory, table, rule?.stewards, about.stewards);
+    const listRows = `CALL ${home.schema}.FAILING_ROWS(${pastedText(table)}, ${pastedText(course.rule)});`;
+    return {
+      ...course,
+      // Nobody is chased about a table that cannot recover because its checks are paused.
+      acknowledged: course.acknowledged === true || isPaused(ledger.pauses, table),
+      routes: directory.settings.notify === 'none' ? [] : stewardRoutes(stewards).concat(downstream.routes),
+      facts: {
+        kind: isUnmeasured ? 'unmeasured' : 'failed',
+        noun: about.noun,
+        finding: about.finding ?? found ?? withoutRowValues((isUnmeasured ? latest.message : course.finding) ?? ''),
+        meaning: about.meaning ?? rule?.meaning,
+        description: about.description ?? rule?.description,
+        runbook: about.runbook ?? rule?.runbook,
+        lines: about.lines,
+        downstream: uniqueBy([...downstream.consumers, ...(about.downstream ?? [])], ({ name }) => name),
+        commands: [
+          ...(rule?.hasFailingRows === true && !isUnmeasured ? [listRows] : []),
+          ...(about.commands ?? []),
+          `CALL ${home.schema}.ACKNOWLEDGE_INCIDENT(${pastedText(id)});`,
+        ],
+      },
+    };
+  });
+}
+
+function statesByRule<State>(rows: readonly Memory<State>[]): Map<string, State> {
+  return new Map(rows.map(({ tableName, item, state }) => [ruleKey({ tableName, ruleName: item }), state]));
+}

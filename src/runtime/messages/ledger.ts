@@ -1,0 +1,128 @@
+// All that sending needs to know, as the parts of one read.
+import type { Home, RuleSpec, Settings } from '../../contract/stored.js';
+import { nameParts } from '../../sql/names.js';
+import { micros, type Moment, type Part } from '../db/read-parts.js';
+import { EVERY_TABLE, type Scope, theseTables } from '../db/scope.js';
+import { type Memory, memoryPart, type PauseState, type ResultState } from '../state/memory.js';
+import { settingsPart, type TableRow, tablesPart } from '../state/tables.js';
+import type { About } from './about.js';
+import { FLAP_REOPENINGS, type LoggedEvent } from './course.js';
+import type { Send } from './matter.js';
+import type { RecentMessage } from './parcels.js';
+import type { Directory } from './routes.js';
+import { recentMessagesPart, sendsPart } from './send-log.js';
+import { listedStewards, type StewardRow } from './steward-rows.js';
+
+export interface RuleFacts {
+  readonly tableName: string;
+  readonly ruleName: string;
+  readonly meaning?: string;
+  readonly description?: string;
+  readonly stewards?: RuleSpec['stewards'];
+  readonly runbook?: string;
+  readonly hasFailingRows: boolean;
+}
+
+export interface LedgerRows {
+  readonly settings: { readonly settings: Settings };
+  readonly tables: TableRow;
+  readonly stewardRows: StewardRow;
+  readonly unreported: { readonly id: string };
+  readonly events: LoggedEvent;
+  readonly rules: RuleFacts;
+  readonly results: Memory<ResultState>;
+  readonly abouts: Memory<About>;
+  readonly pauses: Memory<PauseState>;
+  readonly sends: Send;
+  readonly recent: RecentMessage;
+}
+
+export type Ledger = { readonly [Name in keyof LedgerRows]: readonly LedgerRows[Name][] } & { readonly moment: Moment };
+
+/** For the named tables, and whatever a storm has held back; without names, for all. */
+export function ledgerParts(
+  home: Home,
+  tables: readonly string[] | undefined,
+): { [Name in keyof LedgerRows]: Part<LedgerRows[Name]> } {
+  const named = tables === undefined ? EVERY_TABLE : theseTables(tables);
+  const held = `SELECT INCIDENT_ID FROM ${home.schema}.DQ_SEND_LOG
+    QUALIFY ROW_NUMBER() OVER (PARTITION BY INCIDENT_ID, RECIPIENT ORDER BY LOGGED_AT DESC) = 1 AND STATUS = 'HELD'`;
+  const wanted = tables === undefined ? named.sql : `${named.sql} OR INCIDENT_ID IN (${held})`;
+  const unreported = `${home.schema}.DQ_UNREPORTED WHERE ${wanted}`;
+  const sharing = (column: string): Scope => ({
+    sql: `${column} IN (SELECT ${column} FROM ${unreported})`,
+    binds: named.binds,
+  });
+  const troubled = sharing('TABLE_NAME');
+  const concerned = tables === undefined ? troubled : eitherScope(named, troubled);
+  return {
+    settings: settingsPart(home),
+    tables: tablesPart(home, eitherScope(concerned, { sql: 'SPEC:sources IS NOT NULL', binds: [] })),
+    stewardRows: { fields: { table: 'TABLE_NAME', email: 'STEWARD_EMAIL' }, from: `${home.schema}.DQ_STEWARDS` },
+    unreported: { fields: { id: 'INCIDENT_ID' }, from: unreported, binds: named.binds },
+    events: { ...eventsPart(home, unreported), binds: named.binds },
+    rules: ruleFactsPart(home, troubled),
+    results: memoryPart(home, 'result', troubled),
+    abouts: memoryPart(home, 'about', concerned),
+    pauses: memoryPart(home, 'pause', EVERY_TABLE),
+    sends: sendsPart(home, sharing('INCIDENT_ID')),
+    recent: recentMessagesPart(home),
+  };
+}
+
+export function directoryOf(home: Home, ledger: Ledger): Directory {
+  const settings = ledger.settings[0]?.settings;
+  if (settings === undefined) throw new Error('DQ_SETTINGS is empty. Run the deployment again.');
+  const [database, schema] = nameParts(`${home.defaultDatabase}.${home.defaultSchema}`);
+  return {
+    settings,
+    tables: new Map(ledger.tables.map(({ tableName, spec }) => [tableName, spec])),
+    listed: listedStewards(ledger.stewardRows, [String(database), String(schema)]),
+  };
+}
+
+function eitherScope(a: Scope, b: Scope): Scope {
+  return { sql: `(${a.sql} OR ${b.sql})`, binds: a.binds.concat(b.binds) };
+}
+
+/** With the few incidents before each, which tell whether its rule is flapping. */
+function eventsPart(home: Home, unreported: string): Part<LoggedEvent> {
+  return {
+    fields: {
+      id: 'e.INCIDENT_ID',
+      table: 'e.TABLE_NAME',
+      rule: 'e.RULE_NAME',
+      number: 'e.INCIDENT_NUMBER',
+      event: 'e.EVENT',
+      at: micros('e.EVENT_AT'),
+      severity: 'e.SEVERITY',
+      actor: 'e.ACTOR',
+      note: 'e.NOTE',
+      assignee: 'e.ASSIGNEE',
+      snoozedUntil: micros('e.SNOOZED_UNTIL'),
+    },
+    from: `${home.schema}.DQ_INCIDENT_EVENTS e
+      JOIN (SELECT TABLE_NAME, RULE_NAME, MIN(INCIDENT_NUMBER) AS OLDEST FROM ${unreported} GROUP BY TABLE_NAME, RULE_NAME) u
+        ON u.TABLE_NAME = e.TABLE_NAME AND u.RULE_NAME = e.RULE_NAME
+      WHERE e.INCIDENT_NUMBER >= u.OLDEST - ${FLAP_REOPENINGS + 1}`,
+  };
+}
+
+function ruleFactsPart(home: Home, scope: Scope): Part<RuleFacts> {
+  return {
+    fields: {
+      tableName: 'TABLE_NAME',
+      ruleName: 'RULE_NAME',
+      meaning: 'MEANING',
+      description: 'DESCRIPTION',
+      stewards: 'SPEC:stewards',
+      runbook: 'SPEC:runbook',
+      hasFailingRows: `SOURCE = 'MANUAL' OR COALESCE(LISTS_ROWS, FALSE)`,
+    },
+    from: `${home.schema}.DQ_RULE_ROWS LEFT JOIN (
+        SELECT TABLE_NAME AS OF_TABLE, RULE_NAME AS OF_RULE, FAILING_ROWS_SQL IS NOT NULL AS LISTS_ROWS
+        FROM ${home.schema}.DQ_RULE_SQL) ON OF_TABLE = TABLE_NAME AND OF_RULE = RULE_NAME
+      WHERE ${scope.sql}`,
+    binds: scope.binds,
+  };
+}

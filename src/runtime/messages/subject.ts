@@ -1,0 +1,30 @@
+import { distinct, groupedBy } from '../lists.js';
+import { worstSeverity } from './course.js';
+import type { Card } from './letter.js';
+import type { Notice } from './matter.js';
+import { countOf } from './phrases.js';
+
+/** The worst severity, the place, and the one piece of news or a count of them. */
+export function subjectOf(notices: readonly Notice[], cards: readonly Card[]): string {
+  const open = notices.filter(({ matter }) => matter.closed === undefined);
+  const closed = notices.filter(({ matter }) => matter.closed !== undefined);
+  const tag = open.length === 0 ? 'resolved' : worstSeverity(open.map(({ matter }) => matter.severity));
+  const places = distinct(cards.map((card) => card.table));
+  const allRules = notices.every((notice) => nounOf(notice) === 'rule');
+  const where = places.length === 1 ? places.join() : countOf(places.length, allRules ? 'table' : 'object');
+  if (cards.length === 1) return cards.map((card) => `[${tag}] ${where}: ${card.rule} ${card.news}`).join();
+  const still = open.every(({ kind }) => kind === 'REMINDER' || kind === 'ESCALATED') ? 'still ' : '';
+  const counts = tallies(open, `${still}failing`, `${still}open`).concat(tallies(closed, 'recovered', 'cleared'));
+  return `[${tag}] ${where}: ${counts.join(', ')}`;
+}
+
+function nounOf({ matter: { facts } }: Notice): string {
+  return facts.kind === 'upkeep' ? 'problem' : (facts.noun ?? 'rule');
+}
+
+function tallies(notices: readonly Notice[], state: string, problemState: string): string[] {
+  return Array.from(
+    groupedBy(notices, nounOf),
+    ([noun, group]) => `${countOf(group.length, noun)} ${noun === 'problem' ? problemState : state}`,
+  );
+}

@@ -40,7 +40,7 @@ async function run(args: RehearseArguments): Promise<ExitCode> {
   const scripted = script === undefined ? undefined : readScript(script, printNote);
   const build = await buildForSandbox(args);
   const sandbox = await openWithData(args, build, build.data);
-  if (args.deploy) deployWithProgress(sandbox, build);
+  if (args.deploy) deployWithProgress(sandbox, build.files);
 
   const rehearsal = new Rehearsal(sandbox, build.files, args.env);
   const results: StepResult[] = [];

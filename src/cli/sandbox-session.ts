@@ -1,4 +1,5 @@
 import { buildProject } from '../build/build-project.js';
+import type { Files } from '../compile/options.js';
 import { findTableFiles, type TableFile } from '../local/data/find-files.js';
 import { loadData } from '../local/data/load-data.js';
 import { deploy, DeployError, openAccount, type Build } from '../local/deploy.js';
@@ -41,6 +42,6 @@ export async function openWithData(
   return sandbox;
 }
 
-export function deployWithProgress(sandbox: Sandbox, { files }: Build): void {
+export function deployWithProgress(sandbox: Sandbox, files: Files): void {
   deploy(sandbox, files, (path) => showProgress(`Deploying ${path}`));
 }

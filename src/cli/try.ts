@@ -1,12 +1,14 @@
+import { filesFor } from '../local/deploy.js';
 import { failingRows, isBlocking, type RuleResult } from '../local/results.js';
 import { selectedRules, tryRules, type Selection } from '../local/try-rules.js';
-import type { Model, Table } from '../model/model.js';
+import type { Model } from '../model/model.js';
 import type { Sandbox } from '../sandbox/index.js';
 import { defineCommand, UsageError, type ExitCode } from './command.js';
 import { printJson } from './print.js';
 import { clearProgress, showProgress } from './progress.js';
 import { listOption, textOption, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';
 import { buildForSandbox, deployWithProgress, openWithData, reportingBadInput } from './sandbox-session.js';
+import { selectTables } from './select-tables.js';
 import { printResults, type Sample } from './try-report.js';
 
 interface TryArguments extends SandboxArguments {
@@ -49,7 +51,13 @@ async function run(args: TryArguments): Promise<ExitCode> {
   const opaque = selection.tables.some((table) => table.rules.some((rule) => rule.volatile));
   const data = build.data.filter((file) => opaque || file.table === undefined || needed.has(file.name));
   const sandbox = await openWithData(args, build, data);
-  deployWithProgress(sandbox, build);
+  deployWithProgress(
+    sandbox,
+    filesFor(
+      build,
+      selection.tables.filter((table) => loaded.has(table.name)),
+    ),
+  );
   const reads = sandbox.counters.tableReads;
   sandbox.intercept(() =>
     showProgress(`Checking tables (${data.filter(({ name }) => reads.has(name)).length} of ${data.length})`),
@@ -64,20 +72,12 @@ async function run(args: TryArguments): Promise<ExitCode> {
 }
 
 function select(model: Model, { table: names, suite }: TryArguments): Selection {
-  const named = names === undefined ? model.tables : [...new Set(names.flatMap((name) => tablesNamed(model, name)))];
+  const named = selectTables(model, names);
   const tables = named.filter((table) => selectedRules(table, suite).length > 0);
   if (tables.length > 0) return { tables, suite };
   if (suite === undefined) throw new UsageError('There are no rules to try.');
   const suites = new Set(named.flatMap((table) => table.rules.flatMap((rule) => rule.suites)));
   throw new UsageError(`No rule is in the suite "${suite}". The suites are: ${[...suites].join(', ') || 'none'}.`);
-}
-
-function tablesNamed({ tables }: Model, name: string): Table[] {
-  const spelling = (text: string): string => `.${text.replaceAll('"', '').toUpperCase()}`;
-  const found = tables.filter((table) => spelling(table.name).endsWith(spelling(name)));
-  if (found.length > 0) return found;
-  const some = tables.slice(0, 10).map((table) => table.name);
-  throw new UsageError(`No rule file defines a table "${name}". The tables include: ${some.join(', ') || 'none'}.`);
 }
 
 /** The columns that the rule reads come first, after the row's first column, which is mostly its key. */

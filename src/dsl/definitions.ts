@@ -77,6 +77,8 @@ export interface RuleTestsData {
   readonly now?: string;
   /** The rows of other tables that the rules read. */
   readonly others?: CaseData['others'];
+  /** The names of rules that these cases do not judge. */
+  readonly ignore?: readonly string[];
   readonly cases: Readonly<Record<string, CaseData>>;
   readonly at: Position;
 }

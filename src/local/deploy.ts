@@ -1,5 +1,6 @@
 import type { Files } from '../compile/options.js';
-import type { Model } from '../model/model.js';
+import type { Model, Table } from '../model/model.js';
+import { readSubject } from '../render/subject.js';
 import { openSandbox, SnowflakeError, splitStatements, type Sandbox, type SandboxOptions } from '../sandbox/index.js';
 import { identifier, sql, type Sql } from '../sql/fragment.js';
 import { integrationStatements } from './integrations.js';
@@ -42,6 +43,17 @@ export function prepareAccount(sandbox: Sandbox, model: Model): void {
   const session = sandbox.newSession();
   session.execute(sql`CREATE DATABASE IF NOT EXISTS ${identifier(model.config.home.database)}`.text);
   for (const statement of integrationStatements(model)) session.execute(statement.text);
+}
+
+/** What it takes to check these tables on demand: their files and the runtime's, and no task graph. */
+export function filesFor({ files }: Build, tables: readonly Table[]): Files {
+  const names = new Set(tables.map((table) => table.name));
+  return new Map(
+    [...files].filter(([, text]) => {
+      const subject = readSubject(text);
+      return subject === undefined || (subject.kind === 'table' && names.has(subject.name));
+    }),
+  );
 }
 
 /** Runs the migrations as schemachange does: in order, in a session of their own, with one commit after each file. */

@@ -1,0 +1,78 @@
+import { SEVERITIES, type Criteria, type Severity } from '../../contract/criteria.js';
+import { STORAGE_FORMAT, type ColumnsMeasure, type Home, type Native } from '../../contract/stored.js';
+import { attempt } from '../db/execute.js';
+import { compareText, ruleKey, uniqueBy } from '../lists.js';
+import type { RuleRow } from '../state/rules.js';
+import { readWrittenRule } from './written.js';
+
+export interface SqlMethod {
+  readonly by: 'sql';
+  readonly value: string;
+  readonly rows?: string;
+  readonly base?: string;
+  readonly filter?: string;
+}
+
+/** How a rule is measured. `nothing` is a rule that cannot be, and so is always ERROR. */
+export type Method =
+  | SqlMethod
+  | { readonly by: 'columns'; readonly columns: ColumnsMeasure }
+  | { readonly by: 'dmf'; readonly native: Native }
+  | { readonly by: 'nothing'; readonly error: string };
+
+/** A rule that is switched on, compiled or hand-written. */
+export interface LiveRule {
+  readonly tableName: string;
+  readonly ruleName: string;
+  readonly metricName: string;
+  readonly severity: Severity;
+  readonly criteria: Criteria;
+  readonly method: Method;
+  readonly native?: Native;
+  /** A hand-written row's DMF_SCHEDULE. */
+  readonly schedule?: string;
+  readonly row: RuleRow;
+}
+
+export const NONE_FAILING: Criteria = { fail: { kind: 'range', min: 0, max: 0 }, onEmpty: 'judge' };
+
+type Definition = Pick<LiveRule, 'criteria' | 'method' | 'native' | 'schedule'>;
+
+function definitionOf(home: Home, row: RuleRow): Definition {
+  if (row.format > STORAGE_FORMAT) {
+    throw new Error(`A later release stored this rule (format ${row.format}). Deploy all of that release's files.`);
+  }
+  if (row.spec === undefined) {
+    const written = readWrittenRule(home, row.written ?? {});
+    return { ...written, method: { by: 'dmf', native: written.native } };
+  }
+  const { criteria, columns, native } = row.spec;
+  if (columns !== undefined) return { criteria, native, method: { by: 'columns', columns } };
+  if (row.valueSql !== undefined) {
+    const { valueSql: value, rowsSql: rows, baseSql: base, filterSql: filter } = row;
+    return { criteria, native, method: { by: 'sql', value, rows, base, filter } };
+  }
+  if (native === undefined) throw new Error('DQ_RULE_SQL does not say how to measure this rule. Deploy it again.');
+  return { criteria, native, method: { by: 'dmf', native } };
+}
+
+function liveRule(home: Home, row: RuleRow): LiveRule {
+  const read = attempt(() => definitionOf(home, row));
+  return {
+    tableName: row.tableName,
+    ruleName: row.ruleName,
+    metricName: row.metricName ?? '',
+    severity: SEVERITIES.find((severity) => severity === row.severity) ?? 'error',
+    ...(read.ok ? read.value : { criteria: NONE_FAILING, method: { by: 'nothing', error: read.error } }),
+    row,
+  };
+}
+
+/** In a fixed order, compiled rules first. A row that was inserted twice counts once. */
+export function liveRules(home: Home, rows: readonly RuleRow[]): LiveRule[] {
+  const active = rows.filter((row) => row.active);
+  const order = (row: RuleRow): string => [row.tableName, row.source, row.ruleName].join('\n');
+  return uniqueBy(active, ruleKey)
+    .sort((a, b) => compareText(order(a), order(b)))
+    .map((row) => liveRule(home, row));
+}

@@ -7,6 +7,8 @@ import type { Plan } from '../plan/plan.js';
 import { render } from '../render/render.js';
 import { readSubject } from '../render/subject.js';
 import { compileTemplates } from '../render/templates.js';
+import { diagnose } from './fault.js';
+import { beyondLimits } from './limits.js';
 import type { CompileOptions, Files } from './options.js';
 import { undeployable } from './undeployable.js';
 
@@ -25,9 +27,11 @@ export function compile(project: Project, { previous, templates, procedures, env
   const built = buildModel(project, { env });
   if (built.kind === 'refused') return built;
   const { model } = built;
+  const oversized = diagnose(beyondLimits(model), project.root);
+  if (oversized.length > 0) return { kind: 'refused', diagnostics: oversized };
   const former = [...previous.values()].flatMap((text) => readSubject(text) ?? []);
   const plan = makePlan(model, former);
   const files = render(plan, compileTemplates(templates), procedures);
-  const diagnostics = undeployable(files, model, project.root);
+  const diagnostics = diagnose(undeployable(files, model), project.root);
   return diagnostics.length > 0 ? { kind: 'refused', diagnostics } : { kind: 'compiled', files, model, plan };
 }

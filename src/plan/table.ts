@@ -26,8 +26,8 @@ function customDmf({ name, native }: Rule, table: Table, config: Config): Custom
 function nativeOf({ native }: Rule, custom: CustomDmfPlan | undefined): Native | undefined {
   if (native?.kind === 'existing') return { ...native.association, expectation: native.expectation };
   if (native === undefined || custom === undefined) return undefined;
-  const verdict = native.returns === 'verdict' || undefined;
-  return { dmf: custom.name, columns: native.columns, expectation: native.expectation, verdict };
+  const form = { dmf: custom.name, columns: native.columns, expectation: native.expectation };
+  return native.returns === 'verdict' ? { ...form, verdict: true } : form;
 }
 
 function planRule(rule: Rule, custom: CustomDmfPlan | undefined): RulePlan {

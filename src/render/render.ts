@@ -26,10 +26,14 @@ function tombstone(subject: Subject, home: string, templates: Templates): File {
   return migration(subject, body);
 }
 
+/** A template that comes out empty is one that this project does not need. */
 function runtimeFiles(context: object, templates: Templates): File[] {
   return templates.names
     .filter((name) => name.startsWith('runtime/'))
-    .map((name) => file(name.replace('runtime/', 'migrations/R__dq_'), templates.fill(name, context)));
+    .flatMap((name) => {
+      const body = templates.fill(name, context);
+      return body.trim() === '' ? [] : [file(name.replace('runtime/', 'migrations/R__dq_'), body)];
+    });
 }
 
 /** Every generated file by its path; the migrations come first, in the order in which they are deployed. */

@@ -9,7 +9,7 @@ import { canonicalName, nameParts, quoteName, quoteQualified } from '../sql/name
 /** What every template under `templates/runtime` may use. */
 export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, string>): object {
   const [database, schema] = plan.defaults;
-  const { warehouse, extra } = usageOf(plan);
+  const { warehouse, native, extra } = usageOf(plan);
   const home: Home = {
     schema: quoteQualified(plan.home),
     defaultDatabase: quoteName(database),
@@ -24,6 +24,7 @@ export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, strin
     schemaText: quoteText(canonicalName([schema])),
     prefixText: quoteText(home.prefix),
     settingsText: jsonLiteral(plan.settings).text,
+    native,
     homeJson: javascriptLiteral(home).text,
     needsJson: javascriptLiteral({ warehouse, extra }).text,
     procedures: Object.fromEntries([...procedures].map(([name, body]) => [name, body.trimEnd()])),

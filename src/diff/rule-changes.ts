@@ -1,0 +1,53 @@
+import type { Rule } from '../model/model.js';
+import { strictnessChange, type Direction } from './strictness.js';
+import { code, factChanges, listed, plain, type Facts } from './text.js';
+
+export interface RuleChange {
+  readonly kind: Direction | 'added' | 'removed' | 'renamed';
+  /** Markdown. */
+  readonly text: string;
+}
+
+function factsOf({ severity, stewards, suites, description, runbook }: Rule): Facts {
+  return {
+    severity,
+    stewards: stewards === undefined ? "the table's" : listed(stewards, 'nobody'),
+    suites: listed(suites),
+    description: description ?? 'none',
+    runbook: runbook ?? 'none',
+  };
+}
+
+function edits(before: Rule, after: Rule): RuleChange[] {
+  const name = code(after.name);
+  const kind = strictnessChange(before, after);
+  const was = before.meaning === after.meaning ? '' : ` Was: ${plain(before.meaning)}`;
+  const facts = factChanges(factsOf(before), factsOf(after)).join('; ');
+  return [
+    ...(kind === undefined
+      ? []
+      : [{ kind, text: `${name}: ${plain(after.meaning)}${was}${facts && ` Also ${facts}`}` }]),
+    ...(kind === undefined && facts !== '' ? [{ kind: 'changed' as const, text: `${name}: ${facts}` }] : []),
+  ];
+}
+
+export function ruleChanges(before: readonly Rule[], after: readonly Rule[]): RuleChange[] {
+  const earlier = new Map(before.map((rule) => [rule.name, rule]));
+  const names = new Set(after.map(({ name }) => name));
+  const gone = new Set(before.filter(({ name }) => !names.has(name)));
+  const changes = after.flatMap((rule): RuleChange[] => {
+    const namesake = earlier.get(rule.name);
+    if (namesake !== undefined) return edits(namesake, rule);
+    const twin = [...gone].find((each) => strictnessChange(each, rule) === undefined);
+    if (twin === undefined)
+      return [{ kind: 'added', text: `${code(rule.name)} (${rule.severity}): ${plain(rule.meaning)}` }];
+    gone.delete(twin);
+    const text = `${code(twin.name)} to ${code(rule.name)}: its history starts again.`;
+    return [{ kind: 'renamed', text }, ...edits(twin, rule)];
+  });
+  const removed = [...gone].map(({ name, meaning }) => ({
+    kind: 'removed' as const,
+    text: `${code(name)}: ${plain(meaning)}`,
+  }));
+  return [...removed, ...changes];
+}

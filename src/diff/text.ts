@@ -1,0 +1,30 @@
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** A name as a Markdown code span, whatever backticks it holds. */
+export function code(text: string): string {
+  const fence = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)));
+  const pad = fence.length > 1 ? ' ' : '';
+  return `${fence}${pad}${oneLine(text)}${pad}${fence}`;
+}
+
+/** Users' text as Markdown that shows just that text, and mentions nobody. */
+export function plain(text: string): string {
+  return oneLine(text)
+    .replace(/[\\`*[\]<>&~|$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])/g, '\\$&')
+    .replace(/(?<!\w)@[\w/-]+/g, code);
+}
+
+/** A line for each fact whose wording differs. */
+export function factChanges(before: Facts, after: Facts): string[] {
+  return Object.entries(after)
+    .filter(([label, value]) => value !== before[label])
+    .map(([label, value]) => `${label}: ${plain(value)} (was ${plain(before[label] ?? 'none')})`);
+}
+
+export type Facts = Readonly<Record<string, string>>;
+
+export function listed(items: readonly string[], ifEmpty = 'none'): string {
+  return items.length === 0 ? ifEmpty : items.toSorted().join(', ');
+}

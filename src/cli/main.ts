@@ -15,6 +15,13 @@ async function loadCommand(name: string): Promise<Command> {
   return ((await import(`./${name}.js`)) as { command: Command }).command;
 }
 
+/** yargs would make a list of an option that is repeated. Its second argument says which options are lists. */
+function givenOnce(args: Record<string, unknown>, declared: object): true | string {
+  const { key, array } = declared as { key: object; array: string[] };
+  const repeated = Object.keys(key).find((name) => Array.isArray(args[name]) && !array.includes(name));
+  return repeated === undefined || `--${repeated} is given more than once.`;
+}
+
 async function main(args: string[]): Promise<void> {
   const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
   const parser = yargs(args)
@@ -25,8 +32,9 @@ async function main(args: string[]): Promise<void> {
       type: 'string',
       default: '.',
       requiresArg: true,
-      coerce: (folder: string) => resolve(folder),
+      coerce: (folder: string) => (Array.isArray(folder) ? folder : resolve(folder)),
     })
+    .check(givenOnce)
     .demandCommand(1, 'Name a command.')
     .recommendCommands()
     .strict()

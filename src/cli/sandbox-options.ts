@@ -27,14 +27,6 @@ export function listOption(describe: string): { describe: string; type: 'string'
   return { describe: `${describe} (repeatable)`, type: 'string', array: true, nargs: 1 };
 }
 
-/** yargs would make a list of an option that is given twice. */
-export function onlyOnce(...names: string[]): (args: Record<string, unknown>) => true | string {
-  return (args) => {
-    const repeated = names.find((name) => Array.isArray(args[name]));
-    return repeated === undefined || `Give --${repeated} once.`;
-  };
-}
-
 export function withSandboxOptions(parser: Argv<CommonOptions>): Argv<SandboxArguments> {
   return parser
     .option('data', { ...textOption('The folder of CSV and Parquet files'), defaultDescription: 'samples' })
@@ -49,8 +41,7 @@ export function withSandboxOptions(parser: Argv<CommonOptions>): Argv<SandboxArg
     .option('delimiter', textOption('The character between cells, or "tab"'))
     .option('encoding', textOption('The encoding of files without a byte-order mark, such as shift_jis'))
     .option('null', listOption('A cell text that means NULL, such as N/A'))
-    .group(['date-order', 'decimal', 'delimiter', 'encoding', 'null'], 'Where a CSV file leaves doubt:')
-    .check(onlyOnce('data', 'now', 'env', 'format', 'date-order', 'decimal', 'delimiter', 'encoding'));
+    .group(['date-order', 'decimal', 'delimiter', 'encoding', 'null'], 'Where a CSV file leaves doubt:');
 }
 
 export function readOptionsOf(args: SandboxArguments): ReadOptions {

@@ -9,7 +9,7 @@ import { hasPassed, neverFailed, runCases } from '../local/rule-tests/run-cases.
 import { defineCommand, formatOption, UsageError, type CommonOptions, type ExitCode } from './command.js';
 import { printJson } from './print.js';
 import { clearProgress, showProgress } from './progress.js';
-import { listOption, onlyOnce, textOption } from './sandbox-options.js';
+import { listOption, textOption } from './sandbox-options.js';
 import { reportingBadInput } from './sandbox-session.js';
 import { selectTables } from './select-tables.js';
 import { junitXml } from './test-junit.js';
@@ -28,8 +28,7 @@ export const command = defineCommand({
     parser
       .option('table', listOption('Only the cases of this table'))
       .option('junit', textOption('A file in which to save the outcomes as JUnit XML'))
-      .option('format', formatOption)
-      .check(onlyOnce('junit', 'format')),
+      .option('format', formatOption),
   run: (args) => reportingBadInput(() => run(args)),
 });
 

@@ -6,7 +6,7 @@ import { type Sandbox, SnowflakeError } from '../../../src/sandbox/index.js';
 import { encodeResult } from './wire.js';
 
 /** Speaks enough of the Snowflake connector's protocol for a deployment, on 127.0.0.1, and runs the SQL in `sandbox`. */
-export async function serve(sandbox: Sandbox) {
+export async function serve(sandbox: Sandbox, { database, schema }) {
   const sessions = new Map();
   const logins = [];
   const statements: string[] = [];
@@ -58,12 +58,12 @@ export async function serve(sandbox: Sandbox) {
     host: '127.0.0.1',
     port: server.address().port,
     protocol: 'http',
-    database: 'SHOP',
-    schema: 'SALES',
+    database,
+    schema,
     login_timeout: 60,
     network_timeout: 120,
     disable_ocsp_checks: true,
     platform_detection_timeout_seconds: 0,
   };
-  return { connection, logins, statements, failures };
+  return { sandbox, connection, logins, statements, failures };
 }

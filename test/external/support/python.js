@@ -26,7 +26,7 @@ const PINS = {
 };
 
 /** Those that tests use. They are made before the tests start, which is where the network ends. */
-export const TESTED = ['schemachange', 'snow', 'opinions', 'dbt', 'soda', 'gx'];
+export const TESTED = ['schemachange', 'snow', 'opinions', 'dbt', 'soda', 'sodacl', 'gx'];
 
 /** Turns off every program's telemetry, version check and cloud detection. */
 const QUIET = {

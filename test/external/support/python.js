@@ -82,6 +82,9 @@ export async function runPython(name, [program, ...args], { cwd, env = {}, input
   const bin = virtualenv(name);
   const home = mkdtempSync(join(tmpdir(), 'snowsteward-home-'));
   try {
+    // Soda 3 has no variable for this.
+    mkdirSync(join(home, '.soda'));
+    writeFileSync(join(home, '.soda/config.yml'), 'send_anonymous_usage_stats: false\n');
     const child = spawn(join(bin, program), args, {
       cwd: cwd ?? home,
       env: { ...offlineEnvironment(bin, home), ...env },

@@ -16,7 +16,7 @@ export type Compute =
 export interface Task {
   /** Exact and unqualified: every task lives in the home schema. */
   readonly name: string;
-  /** A sentence for the reviewer, and the task's COMMENT. */
+  /** A sentence for the reviewer. A root also has it as its COMMENT. */
   readonly purpose: string;
   readonly compute: Compute;
   /** One SQL statement, without its semicolon. */

@@ -9,11 +9,15 @@ import { rootContext } from './graph.js';
 import { tableNameContext } from './table.js';
 import { webhookContext } from './webhooks.js';
 
+function grantText(grant: Grant, role: string): string {
+  return quoteText(grantStatement(grant, role).slice(0, -1));
+}
+
 function grantLines(grants: readonly Grant[], role: string): string[] {
   return grants.map((grant) => {
     const statement = grantStatement(grant, role);
     // A name has no escapes, but a literal has.
-    return isDeployable(statement) ? statement : `EXECUTE IMMEDIATE ${quoteText(statement.slice(0, -1))};`;
+    return isDeployable(statement) ? statement : `EXECUTE IMMEDIATE ${grantText(grant, role)};`;
   });
 }
 
@@ -71,8 +75,7 @@ export function accountFiles(plan: Plan): { paths: string[]; context: object } {
       warehouse: plan.warehouse === undefined ? '' : quoteName(plan.warehouse),
       homeGrants: grantLines(homeGrants(usage), role),
       runningGrants: grantLines(runningGrants(usage), role),
-      extraGrants: grantLines(usage.extra, role),
-      readingGrants: grantLines(readingGrants(usage), role),
+      objectGrants: [...readingGrants(usage), ...usage.extra].map((grant) => grantText(grant, role)),
       email: email === undefined ? '' : quoteQualified(email),
       webhooks: webhooks.map((webhook) => webhookContext(plan.home, webhook)),
       ...uninstallContext(plan),

@@ -38,7 +38,7 @@ export function graphContext(home: string, graph: GraphPlan): object {
       ['USER_TASK_TIMEOUT_MS', each.timeoutSeconds === undefined ? undefined : each.timeoutSeconds * 1000],
       // Where the account has AUTOCOMMIT off, a task's DML fails unless the task turns it on.
       ['QUERY_TAG', `${tag}, AUTOCOMMIT = TRUE`],
-      // DQ_DROP_STEPS finds a graph's members by this ending.
+      // DQ_DROP_STEPS finds a graph's members by this comment.
       ['COMMENT', quoteText(each === root ? each.purpose : `[step of ${root.name}]`)],
     ];
     return {

@@ -42,12 +42,14 @@ const importRules = Object.entries(mayImport).map(([stage, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ['dist', '.venvs', 'test/golden', 'test/**/fixtures'] },
+  { ignores: ['dist', '.venvs', '.bench', 'test/golden', 'test/**/fixtures'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
     files: ['**/*.{js,mjs}'],
-    languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
+    languageOptions: {
+      globals: { console: 'readonly', process: 'readonly', URL: 'readonly', performance: 'readonly' },
+    },
   },
   {
     files: ['src/**/*.ts'],

@@ -1,0 +1,37 @@
+import { buildProject } from '../dist/build/build-project.js';
+import { deploy, openAccount } from '../dist/local/deploy.js';
+import { formatDiagnostic } from '../dist/model/diagnostic.js';
+import { projectFolder } from './snowsteward.js';
+
+export const HOUR = 3_600_000;
+
+/** A sandbox in which a project is deployed over tables of its own. The caller closes it. */
+export async function deployed({ tables, parquet }, config) {
+  const build = await buildProject(projectFolder('deployed', tables, config));
+  if (build.kind === 'refused') throw new Error(build.diagnostics.map(formatDiagnostic).join('\n'));
+  const sandbox = openAccount(build.model, { now: new Date('2026-05-01T10:00:00Z') });
+  for (const { name } of tables) {
+    sandbox.loadFile(['BENCH', 'MAIN', name], { path: `${parquet}/${name}.parquet`, format: 'parquet' });
+  }
+  deploy(sandbox, build.files);
+  return sandbox;
+}
+
+/** What `work` costs: statements, nested ones too, and reads of the checked tables. */
+export function costOf(sandbox, work) {
+  const { counters, outbox } = sandbox;
+  const read = () => [...counters.tableReads].filter(([name]) => name.startsWith('BENCH.MAIN.'));
+  const totals = () => ({
+    statements: counters.statements,
+    reads: read().reduce((sum, [, count]) => sum + count, 0),
+    messages: outbox.length,
+    milliseconds: performance.now(),
+  });
+  let longest = 0;
+  sandbox.intercept(({ sql }) => (longest = Math.max(longest, sql.length)));
+  const before = totals();
+  work();
+  const spent = Object.entries(totals()).map(([key, total]) => [key, total - before[key]]);
+  sandbox.intercept(null);
+  return { ...Object.fromEntries(spent), longest };
+}

@@ -1,0 +1,38 @@
+// npm run bench -- [PART...] [--runs N] [--peers sql,soda,dbt,gx | none]. docs/performance.md has the method.
+import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
+import { parseArgs } from 'node:util';
+import { smallData, tpchData } from './data.js';
+import { benchBuild, benchWatch } from './parts/build.js';
+import { benchGrowth } from './parts/growth.js';
+import { benchTry } from './parts/try.js';
+import { PEERS } from './peers/index.js';
+import { figure } from './table.js';
+
+const PARTS = {
+  tpch: ['`try`: TPC-H at scale 1, 30 rules', async (options) => benchTry(await tpchData(1), options)],
+  wide: ['`try`: 100 tables, 500 rules', async (options) => benchTry(await smallData(100), options)],
+  build: ['`build`: 1,000 tables, 5,000 rules', benchBuild],
+  watch: ['`build --watch`: one edit among 100 files', benchWatch],
+  growth: ['Ten times the work', benchGrowth],
+};
+
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: 'string', default: '3' }, peers: { type: 'string', default: Object.keys(PEERS).join() } },
+});
+const runs = Number(values.runs);
+const peers = values.peers === 'none' ? [] : values.peers.split(',');
+const allIn = (names, known) => names.every((name) => Object.hasOwn(known, name));
+if (!allIn(positionals, PARTS) || !allIn(peers, PEERS) || !Number.isInteger(runs) || runs < 1) {
+  const [parts, known] = [Object.keys(PARTS).join('|'), Object.keys(PEERS).join()];
+  console.error(`Usage: npm run bench -- [${parts}]... [--runs N] [--peers ${known}|none]`);
+  process.exit(2);
+}
+
+const machine = `${availableParallelism()} cores of ${cpus()[0].model}, ${figure(totalmem() / 1024 ** 3)} GB`;
+console.log(`${machine}, Node ${process.versions.node}. Load at the start: ${figure(loadavg()[0], 1)}.\n`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+  const [title, run] = PARTS[name];
+  console.log(`### ${title}\n`);
+  await run({ runs, peers });
+}

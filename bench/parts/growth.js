@@ -1,0 +1,27 @@
+import { smallData, tpchData } from '../data.js';
+import { compare } from '../measure.js';
+import { buildJob, tryJob } from '../snowsteward.js';
+import { figure, printTable } from '../table.js';
+import { smallTables } from '../workloads.js';
+import { agreement } from './try.js';
+
+async function grown(title, jobs, truth) {
+  const [small, large] = await compare(jobs, 1);
+  const growth = (key, decimals) => [
+    `${figure(small[key], decimals)} to ${figure(large[key], decimals)}`,
+    figure(large[key] / small[key], 1),
+  ];
+  return [title, ...growth('seconds', 1), ...growth('megabytes'), truth ? agreement(jobs[1], large, truth) : ''];
+}
+
+export async function benchGrowth() {
+  const tried = (title, data) => grown(title, data.map(tryJob), data[1].truth);
+  printTable(
+    ['Work', 'Seconds', 'Times', 'Peak MB', 'Times', 'Right verdicts'],
+    [
+      await tried('`try`, TPC-H scale 1 to 10', [await tpchData(1), await tpchData(10)]),
+      await tried('`try`, 100 to 1,000 tables', [await smallData(100), await smallData(1000)]),
+      await grown('`build`, 1,000 to 10,000 tables', [1000, 10_000].map(smallTables).map(buildJob)),
+    ],
+  );
+}

@@ -1,20 +1,7 @@
-import type { Association } from '../contract/stored.js';
 import { expectationName } from '../plan/naming.js';
 import type { RulePlan } from '../plan/plan.js';
+import { associationSql } from '../sql/association.js';
 import { isDeployable } from '../sql/fragment.js';
-import { quoteName, quoteQualified } from '../sql/names.js';
-
-function associationSql({ dmf, columns, lambda, second, filter }: Association): string {
-  const names = columns.map(quoteName);
-  const args = [
-    ...names,
-    ...(lambda === undefined ? [] : [`${names.join(', ')} -> ${lambda}`]),
-    ...(second === undefined
-      ? []
-      : [`TABLE(${quoteQualified(second.table)}(${second.columns.map(quoteName).join(', ')}))`]),
-  ];
-  return `${quoteQualified(dmf)} ON (${args.join(', ')})${filter === undefined ? '' : ` FILTER (${filter})`}`;
-}
 
 /** The comment lines that hold a table's WITH DATA METRIC FUNCTION clause; empty if a comment cannot hold it. */
 export function creationClause(home: string, rules: readonly RulePlan[]): string {

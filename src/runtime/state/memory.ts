@@ -55,8 +55,9 @@ export interface PauseState {
   readonly note?: string;
 }
 
-/** Kind `dmf`: we may have DMFs on this table. `schedule` is the DATA_METRIC_SCHEDULE that we set. */
+/** Kind `dmf`. While `attached`, we may have DMFs on this table. `schedule` is the DATA_METRIC_SCHEDULE that we set. */
 export interface DmfState {
+  readonly attached: boolean;
   readonly schedule?: string;
 }
 

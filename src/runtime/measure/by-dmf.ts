@@ -1,0 +1,70 @@
+// Rules that only a DMF can measure: hand-written rows and check.dmf.
+import type { Native } from '../../contract/stored.js';
+import { quoteText } from '../../sql/literals.js';
+import { quoteName, quoteQualified } from '../../sql/names.js';
+import { attempt, execute, scalar, type Attempt } from '../db/execute.js';
+import { SHARED_SUFFIX } from '../dmfs/wanted.js';
+import type { LiveRule } from '../rules/rule.js';
+import { SYSTEM_DMFS } from '../rules/written.js';
+import type { TableReading } from './by-sql.js';
+import { numberIn, type Reading } from './reading.js';
+
+const NOT_CALLABLE = /^(ACCEPTED_VALUES|REFERENTIAL_INTEGRITY|ROW_COUNT_DIFFERENCE)/;
+
+function selectColumns(table: string, columns: readonly string[]): string {
+  return `SELECT ${columns.map(quoteName).join(', ')} FROM ${quoteQualified(table)}`;
+}
+
+/** A query for the DMF's value that needs no association; undefined where Snowflake has none. */
+function directQuery(table: string, { dmf, columns, lambda, second, filter }: Native): string | undefined {
+  const builtIn = dmf.startsWith(SYSTEM_DMFS) ? dmf.slice(SYSTEM_DMFS.length) : '';
+  if (filter !== undefined) return undefined;
+  if (builtIn === 'ROW_COUNT') return `SELECT COUNT(*) FROM ${quoteQualified(table)}`;
+  if (builtIn === 'ACCEPTED_VALUES' && lambda !== undefined) {
+    return `SELECT COUNT(*) FROM TABLE(SYSTEM$DATA_METRIC_SCAN(
+      REF_ENTITY_NAME => ${quoteText(quoteQualified(table))}, METRIC_NAME => ${quoteText(dmf)},
+      ARGUMENT_NAME => ${quoteText(columns.map(quoteName).join(', '))}, ARGUMENT_EXPRESSION => ${quoteText(lambda)}))`;
+  }
+  if (columns.length === 0 || NOT_CALLABLE.test(builtIn)) return undefined;
+  if (builtIn === 'DUPLICATE_COUNT' && columns.length > 1) return undefined;
+  const first = selectColumns(table, columns);
+  const args = second === undefined ? first : `(${first}), (${selectColumns(second.table, second.columns)})`;
+  return `SELECT ${quoteQualified(dmf)}(${args})`;
+}
+
+function evaluateExpectations(table: string): Map<string, unknown> {
+  const { rows } = execute(
+    `SELECT EXPECTATION_NAME, VALUE::VARCHAR FROM TABLE(SYSTEM$EVALUATE_DATA_QUALITY_EXPECTATIONS(
+      REF_ENTITY_NAME => ${quoteText(quoteQualified(table))}, SKIP_SUSPENDED_DMF => FALSE))`,
+  );
+  return new Map(rows.map(([name, value]): [string, unknown] => [String(name).replace(SHARED_SUFFIX, ''), value]));
+}
+
+/** Measures one table's rules. `whyUnattached` has what went wrong, in this run, with attaching a rule. */
+export function measureByDmf(
+  rules: readonly LiveRule[],
+  table: TableReading,
+  whyUnattached: (rule: LiveRule) => string | undefined,
+): Map<LiveRule, Reading> {
+  let evaluated: Attempt<Map<string, unknown>> | undefined;
+
+  function valueOf(rule: LiveRule, native: Native): unknown {
+    if (table.error !== undefined) throw new Error(table.error);
+    const query = directQuery(rule.tableName, native);
+    if (query !== undefined) return scalar(query);
+    evaluated = evaluated ?? attempt(() => evaluateExpectations(rule.tableName));
+    if (!evaluated.ok) throw new Error(evaluated.error);
+    if (evaluated.value.has(rule.row.expectationName)) return evaluated.value.get(rule.row.expectationName);
+    throw new Error(whyUnattached(rule) ?? `${native.dmf} runs only when it is attached. Call APPLY_DMFS().`);
+  }
+
+  const readings = new Map<LiveRule, Reading>();
+  for (const rule of rules) {
+    if (rule.method.by !== 'dmf') continue;
+    const { native } = rule.method;
+    const got = attempt(() => numberIn(valueOf(rule, native)));
+    const rows = native.filter === undefined ? table.rows : undefined;
+    readings.set(rule, got.ok ? { value: got.value, rows } : { error: got.error });
+  }
+  return readings;
+}

@@ -1,0 +1,71 @@
+import { quoteQualified } from '../../sql/names.js';
+import { attempt } from '../db/execute.js';
+import { groupedBy } from '../lists.js';
+import type { LiveRule, SqlMethod } from '../rules/rule.js';
+import { askAll, type Answers, type Question } from './ask.js';
+import { numberIn, type Reading } from './reading.js';
+
+/** `rows` is absent where every rule has a filter, as counting the rest would cost a scan. */
+export interface TableReading {
+  readonly error?: string;
+  readonly hasRows?: boolean;
+  readonly rows?: number;
+}
+
+function questionOf(tableName: string, { value, rows, base, filter }: SqlMethod): Question {
+  const from = quoteQualified(tableName) + (filter === undefined ? '' : ` WHERE (${filter}\n)`);
+  const all = [value, rows ?? 'COUNT(*)'].concat(base === undefined ? [] : [base]);
+  return { tableName, aggregates: all.map((sql) => ({ sql, from })) };
+}
+
+function readingFrom(answers: Answers, question: Question): Reading {
+  const answer = answers.get(question);
+  if (answer?.ok !== true) return { error: answer?.error ?? 'It was not measured.' };
+  const numbers = attempt(() => answer.value.map(numberIn));
+  if (!numbers.ok) return { error: numbers.error };
+  return { value: numbers.value[0], rows: numbers.value[1], base: numbers.value[2] };
+}
+
+/**
+ * Measures the rules that have SQL, and counts the rows of each table that a rule reads.
+ * Rules that are `suspect` go apart, so that one broken rule does not cost a search on every run.
+ */
+export function measureBySql(
+  rules: readonly LiveRule[],
+  isSuspect: (rule: LiveRule) => boolean,
+): { readings: Map<LiveRule, Reading>; tables: Map<string, TableReading> } {
+  const scanning = rules.filter(({ method }) => method.by === 'sql' || method.by === 'dmf');
+  const asked = new Map<LiveRule, Question>();
+  const counts = new Map<Question, boolean>();
+  const together: Question[] = [];
+  const apart: Question[][] = [];
+
+  groupedBy(scanning, (rule) => rule.tableName).forEach((own, tableName) => {
+    const suspects: Question[] = [];
+    for (const rule of own) {
+      if (rule.method.by !== 'sql') continue;
+      const question = questionOf(tableName, rule.method);
+      asked.set(rule, question);
+      (isSuspect(rule) ? suspects : together).push(question);
+    }
+    const whole = own.some(({ method }) => method.by !== 'sql' || method.filter === undefined);
+    const from = whole ? quoteQualified(tableName) : `(SELECT 1 FROM ${quoteQualified(tableName)} LIMIT 1)`;
+    const count = { tableName, aggregates: [{ sql: 'COUNT(*)', from }] };
+    counts.set(count, whole);
+    (own.every(isSuspect) ? suspects : together).push(count);
+    apart.push(suspects);
+  });
+
+  const answers: Answers = new Map();
+  for (const questions of [together].concat(apart)) askAll(questions, answers);
+
+  const readings = new Map<LiveRule, Reading>();
+  const tables = new Map<string, TableReading>();
+  asked.forEach((question, rule) => readings.set(rule, readingFrom(answers, question)));
+  counts.forEach((whole, question) => {
+    const { value, error } = readingFrom(answers, question);
+    const counted = { hasRows: value !== 0, rows: whole ? value : undefined };
+    tables.set(question.tableName, error === undefined ? counted : { error });
+  });
+  return { readings, tables };
+}

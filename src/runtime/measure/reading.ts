@@ -1,0 +1,15 @@
+import type { Measured } from '../verdict.js';
+
+/** What measuring one rule gave: its numbers, or the error that stopped it. `detail` says in words what was counted. */
+export interface Reading extends Measured {
+  readonly error?: string;
+  readonly detail?: string;
+}
+
+/** Undefined for NULL. Snowflake hands JavaScript a number that is too big for it as text. */
+export function numberIn(cell: unknown): number | undefined {
+  if (cell === null || cell === undefined) return undefined;
+  if (typeof cell === 'number') return cell;
+  if (typeof cell === 'string' && /^-?\d+(\.\d*)?(e[-+]?\d+)?$/i.test(cell)) return Number(cell);
+  throw new Error('The rule measures something that is not a number.');
+}

@@ -1,0 +1,79 @@
+// Everything that a procedure knows of some tables, read in one statement.
+import type { Home, Settings } from '../../contract/stored.js';
+import { micros, readParts, type Moment, type Part } from '../db/read-parts.js';
+import type { Scope } from '../db/scope.js';
+import type { Watched } from '../dmfs/wanted.js';
+import { compareText, distinct, groupedBy, indexedBy } from '../lists.js';
+import { liveRules } from '../rules/rule.js';
+import { isPaused, type Memory, type PauseState } from '../state/memory.js';
+import { ruleRowsPart, type RuleRow } from '../state/rules.js';
+import { settingsPart, tablesPart } from '../state/tables.js';
+import { recordedParts, Recorder } from './record.js';
+
+export interface Loaded {
+  readonly moment: Moment;
+  readonly engine?: Settings['engine'];
+  /** Switched-off ones too. */
+  readonly ruleRows: readonly RuleRow[];
+  /** In name order: each table that is compiled, has a row in DMF_METADATA, or once had a DMF of ours. */
+  readonly tables: readonly Watched[];
+  readonly recorder: Recorder;
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the kind tells the type
+  recall<State>(kind: string, tableName: string, item?: string): State | undefined;
+}
+
+function workingMemoryPart(home: Home, scope: Scope): Part<Memory<unknown>> {
+  return {
+    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
+    from: `${home.schema}.DQ_STATE
+      WHERE KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native') AND (TABLE_NAME = '*' OR ${scope.sql})`,
+    binds: scope.binds,
+  };
+}
+
+export function loadTables(home: Home, scope: Scope): Loaded {
+  const read = readParts({
+    ...recordedParts(home, scope),
+    settings: settingsPart(home),
+    tables: tablesPart(home, scope),
+    rules: ruleRowsPart(home, scope),
+    memories: workingMemoryPart(home, scope),
+  });
+  const memories = indexedBy(read.memories, ({ kind, tableName, item }) => JSON.stringify([kind, tableName, item]));
+  const pauses = read.memories.filter(({ kind }) => kind === 'pause') as Memory<PauseState>[];
+  const compiled = indexedBy(read.tables, (table) => table.tableName);
+  const rules = groupedBy(liveRules(home, read.rules), (rule) => rule.tableName);
+  const counted = new Set(read.rules.filter((row) => row.metricName === 'rowCount').map((row) => row.tableName));
+  const named = [read.tables, read.rules, read.memories.filter(({ kind }) => kind === 'dmf')].reduce<string[]>(
+    (names, rows) => names.concat(rows.map((row) => row.tableName)),
+    [],
+  );
+  return {
+    moment: read.moment,
+    engine: read.settings[0]?.settings.engine,
+    ruleRows: read.rules,
+    tables: distinct(named)
+      .sort(compareText)
+      .map((tableName) => ({
+        tableName,
+        table: compiled.get(tableName),
+        rules: rules.get(tableName) ?? [],
+        countsRows: counted.has(tableName),
+        paused: isPaused(pauses, tableName),
+      })),
+    recorder: new Recorder(home, read),
+    recall: (kind, tableName, item = '') => memories.get(JSON.stringify([kind, tableName, item]))?.state as never,
+  };
+}
+
+/** A misspelt name must not pass for a table with nothing wrong. */
+export function requireKnown(home: Home, loaded: Loaded, asked: readonly string[] | undefined): void {
+  const known = new Set(loaded.ruleRows.map((row) => row.tableName));
+  for (const { tableName, table } of loaded.tables) if (table !== undefined) known.add(tableName);
+  const unknown = (asked ?? []).filter((name) => !known.has(name));
+  if (unknown.length > 0) {
+    throw new Error(
+      `No rule is about ${unknown.join(', ')}. ${home.schema}.DQ_RULES lists the tables that have rules.`,
+    );
+  }
+}

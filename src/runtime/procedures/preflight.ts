@@ -1,6 +1,6 @@
 import type { Home, Settings } from '../../contract/stored.js';
 import { homeGrants, readingGrants, runningGrants, webhooksOf, type Usage } from '../../sql/grants.js';
-import { canonicalName, nameParts, parseName, quoteName } from '../../sql/names.js';
+import { canonicalName, nameParts, parseName } from '../../sql/names.js';
 import { scalar } from '../db/execute.js';
 import { readParts } from '../db/read-parts.js';
 import { EVERY_TABLE } from '../db/scope.js';
@@ -9,18 +9,16 @@ import type { Finding } from '../preflight/finding.js';
 import { integrationFindings, type Integration } from '../preflight/integrations.js';
 import { missingGrants, readPrivileges } from '../preflight/privileges.js';
 import { policyFindings, readKinds } from '../preflight/relations.js';
+import { shownRows } from '../preflight/shown.js';
 import { ruleRowsPart } from '../state/rules.js';
 import { settingsPart, tablesPart, type TableRow } from '../state/tables.js';
 
 /** The exact name of the role that `options` names, or else of the one that scheduled runs use. */
 function roleToCheck(home: Home, options: unknown): string {
-  if (options === undefined || options === null) {
-    const [database, schema] = nameParts(home.schema);
-    const tables = `${quoteName(String(database))}.INFORMATION_SCHEMA.TABLES`;
-    const owner = `SELECT TABLE_OWNER FROM ${tables} WHERE TABLE_SCHEMA = ? AND TABLE_NAME = 'DQ_TABLES'`;
-    return String(scalar(owner, [String(schema)]));
+  if (options === undefined || options === null || JSON.stringify(options) === '{}') {
+    const tasks = shownRows(`SHOW TASKS LIKE 'DQ_WATCHDOG' IN SCHEMA ${home.schema}`);
+    return tasks[0]?.owner ?? String(scalar('SELECT CURRENT_ROLE()'));
   }
-  if (JSON.stringify(options) === '{}') return roleToCheck(home, null);
   const { role } = options as { role?: unknown };
   const parts = typeof role === 'string' && Object.keys(options).length === 1 ? parseName(role) : undefined;
   if (parts?.length !== 1) throw new Error(`PREFLIGHT takes one option, as in PARSE_JSON('{"role": "MY_ROLE"}').`);

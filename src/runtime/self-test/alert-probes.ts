@@ -36,14 +36,14 @@ function trialAlert(lab: Lab, name: string, condition: string, action: string): 
   const own = `${name}_${Date.now()}`;
   execute(`CREATE ALERT ${inLab(lab, own)} ${onWarehouse(lab)} SCHEDULE = '1440 MINUTE'
     IF (EXISTS (${condition})) THEN CALL ${inLab(lab, 'SELF_TEST')}(${quoteText(action)})`);
-  let runs = 0;
+  const seen: string[] = [];
   return () => {
     execute(`EXECUTE ALERT ${inLab(lab, own)}`);
-    runs += 1;
-    const [state, error] = firstRowOnceThere(`SELECT STATE, SQL_ERROR_MESSAGE
+    const isNew = seen.map((id) => ` AND CONDITION_QUERY_ID IS DISTINCT FROM ${quoteText(id)}`).join('');
+    const [state, error, id] = firstRowOnceThere(`SELECT STATE, SQL_ERROR_MESSAGE, CONDITION_QUERY_ID
       FROM TABLE(${labInformationSchema(lab)}.ALERT_HISTORY(ALERT_NAME => ${quoteText(own)}))
-      WHERE STATE NOT IN ('SCHEDULED', 'EXECUTING')
-      QUALIFY ROW_NUMBER() OVER (ORDER BY COMPLETED_TIME) = ${runs}`);
+      WHERE STATE NOT IN ('SCHEDULED', 'EXECUTING')${isNew}`);
+    seen.push(String(id));
     if (String(state).includes('FAILED')) throw new Error(`${String(state)}: ${String(error)}`);
     return state;
   };

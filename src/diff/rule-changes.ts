@@ -1,5 +1,5 @@
 import type { Rule } from '../model/model.js';
-import { strictnessChange, type Direction } from './strictness.js';
+import { severityChange, strictnessChange, type Direction } from './strictness.js';
 import { code, factChanges, listed, plain, type Facts } from './text.js';
 
 export interface RuleChange {
@@ -23,12 +23,8 @@ function edits(before: Rule, after: Rule): RuleChange[] {
   const kind = strictnessChange(before, after);
   const was = before.meaning === after.meaning ? '' : ` Was: ${plain(before.meaning)}`;
   const facts = factChanges(factsOf(before), factsOf(after)).join('; ');
-  return [
-    ...(kind === undefined
-      ? []
-      : [{ kind, text: `${name}: ${plain(after.meaning)}${was}${facts && ` Also ${facts}`}` }]),
-    ...(kind === undefined && facts !== '' ? [{ kind: 'changed' as const, text: `${name}: ${facts}` }] : []),
-  ];
+  if (kind !== undefined) return [{ kind, text: `${name}: ${plain(after.meaning)}${was}${facts && ` Also ${facts}`}` }];
+  return facts === '' ? [] : [{ kind: severityChange(before, after) ?? 'changed', text: `${name}: ${facts}` }];
 }
 
 export function ruleChanges(before: readonly Rule[], after: readonly Rule[]): RuleChange[] {

@@ -1,4 +1,4 @@
-import type { Criteria, Limit } from '../contract/criteria.js';
+import { SEVERITIES, type Criteria, type Limit } from '../contract/criteria.js';
 import type { Rule } from '../model/model.js';
 
 export type Direction = 'tightened' | 'loosened' | 'changed';
@@ -69,16 +69,26 @@ function allowedMove(before: unknown, after: unknown): Move {
   return overall([hasMore(before, after) ? 'tightened' : undefined, hasMore(after, before) ? 'loosened' : undefined]);
 }
 
+/** A number or a point in time; NaN for a bound that only Snowflake can compare. */
+function magnitude(bound: unknown): number {
+  if (typeof bound === 'string' && /^\d{4}-\d\d-\d\d/.test(bound)) return Date.parse(bound);
+  return typeof bound === 'number' || typeof bound === 'bigint' || bound instanceof Date ? Number(bound) : NaN;
+}
+
 function argumentMove(check: string, key: string, before: unknown, after: unknown): Move {
   if (same(before, after)) return undefined;
   if (key === 'values') return check === 'noneOf' ? allowedMove(after, before) : allowedMove(before, after);
-  if (key === 'where') return ceilingMove(Number(before !== undefined), Number(after !== undefined)) ?? 'changed';
-  if (key === 'nulls') return ceilingMove(Number(before !== 'fail'), Number(after !== 'fail')) ?? 'changed';
+  const moveOf = (isLenient: (value: unknown) => boolean): Move =>
+    ceilingMove(Number(isLenient(before)), Number(isLenient(after)));
+  if (key === 'where') return moveOf((filter) => filter !== undefined) ?? 'changed';
+  if (key === 'nulls') return moveOf((nulls) => nulls !== 'fail' && nulls !== 'equal');
+  if (key === 'partial' || key === 'ignoreCase') return moveOf((on) => (on === true) !== (check === 'notMatches'));
   const isFloor = key === 'min' || key === 'above' || check === 'greaterThan';
   const isCeiling = key === 'max' || key === 'below' || check === 'lessThan';
-  const [from, to] = [before, after].map((each) => each ?? (isFloor ? -Infinity : Infinity));
-  if (typeof from !== 'number' || typeof to !== 'number' || !(isFloor || isCeiling)) return 'changed';
-  return isFloor ? ceilingMove(to, from) : ceilingMove(from, to);
+  const open = isFloor ? -Infinity : Infinity;
+  const [from, to] = [magnitude(before ?? open), magnitude(after ?? open)];
+  if (Number.isNaN(from) || Number.isNaN(to) || !(isFloor || isCeiling)) return 'changed';
+  return (isFloor ? ceilingMove(to, from) : ceilingMove(from, to)) ?? 'changed';
 }
 
 /** Arguments that say how a result is judged or told, and never what is measured. */
@@ -102,4 +112,9 @@ function measureMove(before: Rule, after: Rule): Move {
 /** Whether a rule now fails on more data or on less. What moved both ways, or cannot be compared, is `changed`. */
 export function strictnessChange(before: Rule, after: Rule): Direction | undefined {
   return overall([measureMove(before, after), criteriaMove(before.criteria, after.criteria)]);
+}
+
+/** A lower severity loosens a rule: it may no longer stop a gate or page anyone. */
+export function severityChange(before: Rule, after: Rule): Direction | undefined {
+  return ceilingMove(SEVERITIES.indexOf(after.severity), SEVERITIES.indexOf(before.severity));
 }

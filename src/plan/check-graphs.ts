@@ -5,8 +5,7 @@ import { computeOn, type GraphPlan } from './graph.js';
 import { inHome, shortHash, slug, tableStem } from './naming.js';
 import { describeSchedule, scheduleClause, type Timed } from './schedule.js';
 
-const TABLES_PER_WORKER = 25;
-const MAX_WORKERS = 4;
+const MAX_WORKERS = 32;
 
 export const WATCHDOG_ROOT = 'DQ_WATCHDOG';
 const WATCHDOG_SCHEDULE: Timed = { kind: 'cron', cron: '20 * * * *', timeZone: 'UTC' };
@@ -24,8 +23,9 @@ export function scanRoot(schedule: Timed): string {
   return `DQ_SCAN_CRON_${shortHash(scheduleClause(schedule))}`;
 }
 
+/** Each worker costs a few statements a run, so their number grows slowly: 2 for 25 tables, 4 for 100, 12 for 1,000. */
 export function workersFor(tables: number): number {
-  return Math.min(MAX_WORKERS, Math.max(1, Math.ceil(tables / TABLES_PER_WORKER)));
+  return Math.min(MAX_WORKERS, Math.max(1, Math.floor(Math.sqrt(tables) / 2.5)));
 }
 
 export function watchdogSchedule({ watchdog }: Config): Timed | undefined {

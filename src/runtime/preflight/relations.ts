@@ -1,3 +1,4 @@
+import { grantStatement, type Grant } from '../../sql/grants.js';
 import { quoteText } from '../../sql/literals.js';
 import { canonicalName, nameParts, quoteName, quoteQualified } from '../../sql/names.js';
 import { attempt, execute } from '../db/execute.js';
@@ -25,6 +26,11 @@ export function readKinds(tables: readonly string[]): Map<string, string> {
     }
   }
   return kinds;
+}
+
+export function unseenTable(select: Grant, role: string): Finding {
+  const problem = `${select.name} does not exist, or is not granted.`;
+  return { status: 'MISSING', problem, fix: grantStatement(select, quoteName(role)) };
 }
 
 function policiesOn(table: string, kind: string, role: string): Finding[] | undefined {

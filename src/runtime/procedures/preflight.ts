@@ -1,5 +1,5 @@
 import type { Home, Settings } from '../../contract/stored.js';
-import { homeGrants, readingGrants, runningGrants, webhooksOf, type Usage } from '../../sql/grants.js';
+import { homeGrants, readingGrants, runningGrants, webhooksOf, type Grant, type Usage } from '../../sql/grants.js';
 import { canonicalName, nameParts, parseName } from '../../sql/names.js';
 import { scalar } from '../db/execute.js';
 import { readParts } from '../db/read-parts.js';
@@ -8,7 +8,7 @@ import { distinct, flatMapped } from '../lists.js';
 import type { Finding } from '../preflight/finding.js';
 import { integrationFindings, type Integration } from '../preflight/integrations.js';
 import { missingGrants, readPrivileges } from '../preflight/privileges.js';
-import { policyFindings, readKinds } from '../preflight/relations.js';
+import { policyFindings, readKinds, unseenTable } from '../preflight/relations.js';
 import { shownRows } from '../preflight/shown.js';
 import { ruleRowsPart } from '../state/rules.js';
 import { settingsPart, tablesPart, type TableRow } from '../state/tables.js';
@@ -50,11 +50,19 @@ export function main(home: Home, needs: Pick<Usage, 'warehouse' | 'extra'>, opti
   const privileges = readPrivileges(role);
   const kinds = readKinds(usage.tables);
   const reading = readingGrants(usage).map((grant) => ({ ...grant, on: kinds.get(grant.name) ?? grant.on }));
+  const isUnseen = (grant: Grant): boolean => grant.on === 'TABLE' && !kinds.has(grant.name);
   const integrations = flatMapped(config, ({ settings }) => wantedIntegrations(settings, tables));
   const missing = missingGrants(
     privileges,
-    homeGrants(usage).concat(runningGrants(usage), usage.extra, reading),
-  ).concat(flatMapped(integrations, (each) => integrationFindings(each, privileges)));
+    homeGrants(usage).concat(
+      runningGrants(usage),
+      usage.extra,
+      reading.filter((grant) => !isUnseen(grant)),
+    ),
+  ).concat(
+    reading.filter(isUnseen).map((grant) => unseenTable(grant, role)),
+    flatMapped(integrations, (each) => integrationFindings(each, privileges)),
+  );
   const caller = moment.role === role ? privileges : readPrivileges(String(moment.role));
   const fine: Finding = { status: 'OK', problem: `${role} has every privilege and integration that the rules need.` };
   return (missing.some(({ status }) => status === 'MISSING') ? missing : [fine].concat(missing)).concat(

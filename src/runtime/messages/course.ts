@@ -40,7 +40,7 @@ export function coursesOf(events: readonly LoggedEvent[]): IncidentCourse[] {
   const byRule = groupedBy(courses, (each) => JSON.stringify([each.table, each.rule]));
   return flatMapped(Array.from(byRule.values()), (series) => {
     series.sort((a, b) => a.number - b.number);
-    return series.map((course, index) => ({ ...course, flap: flapAt(series, index) }));
+    return series.map((course, index) => ({ ...course, flap: flapAt(series, index), reopened: index + 1 < series.length }));
   });
 }
 
@@ -81,9 +81,6 @@ function flapAt(series: readonly Course[], index: number): Flap | undefined {
   const [before, course] = [series[index - 1], series[index]];
   if (course === undefined || before?.closed === undefined || !reopensOften(series, index)) return undefined;
   const longestCalm = Math.max(before.closed.at - before.openedAt, course.openedAt - before.closed.at);
-  return {
-    announced:
-      reopensOften(series, index - 1) && longestCalm < STEADY_SPAN && isAtLeast(before.severity, course.severity),
-    superseded: index + 1 < series.length,
-  };
+  const isSameSpell = reopensOften(series, index - 1) && longestCalm < STEADY_SPAN;
+  return { announced: isSameSpell && isAtLeast(before.severity, course.severity) };
 }

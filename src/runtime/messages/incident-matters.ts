@@ -1,5 +1,6 @@
 import type { Home } from '../../contract/stored.js';
 import { indexedBy, ruleKey, uniqueBy } from '../lists.js';
+import { rowListingOf } from '../rules/row-listing.js';
 import { isPaused, type Memory } from '../state/memory.js';
 import type { About } from './about.js';
 import { coursesOf, type IncidentCourse } from './course.js';
@@ -27,6 +28,7 @@ export function incidentMatters(home: Home, ledger: Ledger, directory: Directory
     const found = latest?.status === 'FAILED' ? latest.message : undefined;
     const downstream = downstreamOf(directory, table);
     const stewards = stewardsFor(directory, table, rule?.stewards, about.stewards);
+    const hasRows = rule?.hasFailingRows === true || rowListingOf(rule?.dmf ?? '') !== undefined;
     const listRows = `CALL ${home.schema}.FAILING_ROWS(${pastedText(table)}, ${pastedText(course.rule)});`;
     return {
       ...course,
@@ -43,7 +45,7 @@ export function incidentMatters(home: Home, ledger: Ledger, directory: Directory
         lines: about.lines,
         downstream: uniqueBy([...downstream.consumers, ...(about.downstream ?? [])], ({ name }) => name),
         commands: [
-          ...(rule?.hasFailingRows === true && !isUnmeasured ? [listRows] : []),
+          ...(hasRows && !isUnmeasured ? [listRows] : []),
           ...(about.commands ?? []),
           `CALL ${home.schema}.ACKNOWLEDGE_INCIDENT(${pastedText(id)});`,
         ],

@@ -21,6 +21,8 @@ export interface RuleFacts {
   readonly stewards?: RuleSpec['stewards'];
   readonly runbook?: string;
   readonly hasFailingRows: boolean;
+  /** The DMF of a rule that has no SQL of its own; a system one may lack its schema. */
+  readonly dmf?: string;
 }
 
 export interface LedgerRows {
@@ -117,7 +119,8 @@ function ruleFactsPart(home: Home, scope: Scope): Part<RuleFacts> {
       description: 'DESCRIPTION',
       stewards: 'SPEC:stewards',
       runbook: 'SPEC:runbook',
-      hasFailingRows: `SOURCE = 'MANUAL' OR COALESCE(LISTS_ROWS, FALSE)`,
+      hasFailingRows: 'COALESCE(LISTS_ROWS, FALSE)',
+      dmf: 'IFF(VALUE_SQL IS NULL, COALESCE(SPEC:native:dmf::VARCHAR, METRIC_NAME), NULL)',
     },
     from: `${home.schema}.DQ_RULE_ROWS LEFT JOIN (
         SELECT TABLE_NAME AS OF_TABLE, RULE_NAME AS OF_RULE, FAILING_ROWS_SQL IS NOT NULL AS LISTS_ROWS

@@ -74,6 +74,7 @@ function newsOf({ kind, matter }: Notice, now: number): string {
   const { closed, facts } = matter;
   if (facts.kind === 'upkeep') return closed === undefined ? 'needs attention' : 'has cleared';
   if (closed?.by !== undefined) return 'was resolved by hand';
+  if (closed !== undefined && matter.reopened === true) return 'recovered for a while, then failed again';
   if (closed !== undefined) return kind === 'RESOLVED' ? 'has recovered' : 'failed, and has since recovered';
   if (kind === 'RAISED') return `has got worse: now ${matter.severity}`;
   if (isUnsteady(matter, now)) return 'is flapping';

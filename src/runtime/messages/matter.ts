@@ -23,8 +23,6 @@ export interface Closing {
 export interface Flap {
   /** An earlier incident has announced this spell of flapping. */
   readonly announced: boolean;
-  /** The rule has failed again since. */
-  readonly superseded: boolean;
 }
 
 /** The course of an incident, or of a problem that the watchdog found. */
@@ -39,6 +37,8 @@ export interface Course {
   readonly snoozedUntil?: number | undefined;
   readonly assignee?: string | undefined;
   readonly flap?: Flap | undefined;
+  /** The rule has failed again since this closed. */
+  readonly reopened?: boolean;
 }
 
 /** What a message says besides the course. None of it comes from the rows. */

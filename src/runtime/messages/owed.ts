@@ -36,8 +36,8 @@ export function isUnsteady({ flap, openedAt, closed }: Course, now: number): boo
 }
 
 function mayStillSettle(matter: Course, now: number): boolean {
-  const { closed, flap } = matter;
-  if (closed?.how !== 'RESOLVED' || flap?.superseded !== false) return false;
+  const { closed, reopened } = matter;
+  if (closed?.how !== 'RESOLVED' || reopened === true) return false;
   return isUnsteady(matter, now) && now - closed.at < STEADY_SPAN;
 }
 
@@ -89,7 +89,7 @@ function closingNotice(matter: Matter, closed: Closing, route: Route, now: numbe
   if (route.channel.kind === 'pagerDuty') return 'RESOLVED';
   if (closed.how === 'RETIRED' || !isConversational(route)) return undefined;
   if (!isUnsteady(matter, now)) return 'RESOLVED';
-  return matter.flap?.superseded === true || mayStillSettle(matter, now) ? undefined : 'RESOLVED';
+  return matter.reopened === true || mayStillSettle(matter, now) ? undefined : 'RESOLVED';
 }
 
 function belatedNotice(matter: Matter, closed: Closing, route: Route, now: number): NoticeKind | undefined {

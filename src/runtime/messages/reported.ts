@@ -27,14 +27,15 @@ export function finishedAfter<Kind extends Matter>(
   return matters.filter((matter) => finished.has(matter) && !inHand.has(matter.id));
 }
 
-/** Takes incidents out of DQ_UNREPORTED, so that no later run reads them. */
-export function markReported(home: Home, incidents: readonly IncidentMatter[]): void {
+/** Takes incidents out of DQ_UNREPORTED, so that no later run reads them, unless a message is found lost after `readAt`. */
+export function markReported(home: Home, incidents: readonly IncidentMatter[], readAt: number): void {
   const events = incidents.map(({ id, table, rule, number }): IncidentEvent => ({
     incidentId: id,
     tableName: table,
     ruleName: rule,
     incidentNumber: number,
     event: 'REPORTED',
+    eventAt: readAt,
   }));
   writeRows([incidentEventsInsert(home, events)]);
 }

@@ -1,58 +1,20 @@
 import type { Home } from '../../contract/stored.js';
-import { attempt, callWith } from '../db/execute.js';
-import { readParts } from '../db/read-parts.js';
-import { fullName } from '../db/scope.js';
-import { deliver } from '../messages/deliver.js';
-import { incidentMatters } from '../messages/incident-matters.js';
-import { directoryOf, type Ledger, ledgerParts } from '../messages/ledger.js';
-import { finishedAfter, markReported } from '../messages/reported.js';
 import { type Directory, hasSteward } from '../messages/routes.js';
 import { type Sending, sendingOf } from '../messages/summary.js';
-import { unfinishedWorkPart } from '../state/memory.js';
+import { tellStewards, unheardMatters } from '../messages/tell-stewards.js';
+import { GivenOptions } from '../options.js';
 
-interface FinishOptions {
-  /** One table, whose run is one among many. */
-  readonly table?: string;
-  readonly tables?: readonly string[];
-  /** The task graph whose finalizer this is. */
-  readonly graph?: string;
-}
-
-export function main(home: Home, given: FinishOptions | null | undefined): Sending & { noSteward: boolean } {
-  const options = given ?? {};
-  const written = options.table === undefined ? options.tables : [options.table];
-  const tables = written?.map((name) => fullName(home, name) ?? name);
-  const { ledger, unsettled } = readSettled(home, tables, options.graph);
-  const directory = directoryOf(home, ledger);
-  const matters = incidentMatters(home, ledger, directory);
-  const steps = deliver(home, { settings: directory.settings, matters, ledger, tables });
-  markReported(home, finishedAfter(matters, ledger, steps));
-  if (unsettled !== undefined)
-    throw new Error(`The tables that a worker left unfinished are not recorded: ${unsettled}`);
-
-  const unheard = matters.filter(
-    ({ table, closed, routes }) =>
-      closed === undefined && tables?.includes(table) === true && !routes.some(({ role }) => role === 'steward'),
-  );
-  const isUnowned = unheard.length > 0 || (tables ?? []).some((table) => !hasSteward(directory, table));
+/** `table` or `tables` name a run that is one among many; `graph` the task graph whose finalizer this is. */
+export function main(home: Home, given: unknown): Sending & { noSteward: boolean } {
+  const options = new GivenOptions(given, ['table', 'tables', 'graph']);
+  const tables = options.tables(home);
+  const { directory, matters, steps } = tellStewards(home, tables, options.text('graph'));
+  const unheard = unheardMatters(matters).map(({ table }) => table);
+  const isUnowned = (table: string): boolean => unheard.includes(table) || !hasSteward(directory, table);
   return {
     ...sendingOf(steps, complaintsAbout(directory, tables)),
-    noSteward: directory.settings.notify !== 'none' && isUnowned,
+    noSteward: directory.settings.notify !== 'none' && (tables ?? []).some(isUnowned),
   };
-}
-
-/** What a worker left unfinished is recorded first, so that this run can tell of it. Failing that, the rest is still told. */
-function readSettled(
-  home: Home,
-  tables: readonly string[] | undefined,
-  graph: string | undefined,
-): { ledger: Ledger; unsettled?: string } {
-  const parts = ledgerParts(home, tables);
-  if (graph === undefined) return { ledger: readParts(parts) };
-  const ledger = readParts({ ...parts, work: unfinishedWorkPart(home, graph) });
-  if (ledger.work.length === 0) return { ledger };
-  const settled = attempt(() => callWith(`${home.schema}.DQ_PLAN_RUN`, { graph, workers: 0 }));
-  return settled.ok ? { ledger: readParts(parts) } : { ledger, unsettled: settled.error };
 }
 
 function complaintsAbout({ listed }: Directory, tables: readonly string[] | undefined): string[] {

@@ -1,0 +1,50 @@
+import type { Home } from '../../contract/stored.js';
+import { callWith } from '../db/execute.js';
+import { readParts } from '../db/read-parts.js';
+import { EVERY_TABLE } from '../db/scope.js';
+import { writeRows } from '../db/write-rows.js';
+import { distinct, flatMapped, groupedBy } from '../lists.js';
+import { GivenOptions } from '../options.js';
+import { isPaused, memoryInsert, memoryPart, type PauseState } from '../state/memory.js';
+import { applyDmfsTo, unappliedPart } from '../watch/attach.js';
+import { readRunners, type Runner, runnerSymptoms } from '../watch/drivers.js';
+import { isDue, type Watched, watchedPart } from '../watch/due.js';
+import { changedProblems, inspection, problemMemory, problemsPart } from '../watch/problems.js';
+import { watchRun } from '../watch/runs.js';
+
+export function main(home: Home, given: unknown): { tables: string[] } {
+  const graph = new GivenOptions(given, ['graph']).text('graph');
+  const { watched, pauses, unapplied, problems, moment } = readParts({
+    watched: watchedPart(home),
+    pauses: memoryPart<PauseState>(home, 'pause', EVERY_TABLE),
+    unapplied: unappliedPart(home),
+    problems: problemsPart(home),
+  });
+  const awake = watched.filter(({ tableName }) => !isPaused(pauses, tableName));
+  const drivers = driversOf(awake);
+  const resting = driversOf(watched).filter((driver) => !drivers.includes(driver));
+
+  let runners: Map<string, Runner[]> | undefined;
+  const running = inspection('look at the alerts and tasks', () => {
+    const hasAlerts = awake.some(({ engine, driver }) => engine === 'dmf' && driver !== undefined);
+    const all = readRunners(home, 'TASK').concat(hasAlerts ? readRunners(home, 'ALERT') : []);
+    runners = groupedBy(all, ({ driver }) => driver);
+    return runnerSymptoms(all, drivers, resting);
+  });
+  const runnersOf = ({ driver = '' }: Watched): Runner[] | undefined =>
+    runners === undefined ? undefined : (runners.get(driver) ?? []);
+  const tables = awake.filter((table) => isDue(table, runnersOf(table), moment.now)).map(({ tableName }) => tableName);
+
+  const pending = unapplied.map(({ tableName }) => tableName).filter((table) => !isPaused(pauses, table));
+  const attaching = inspection('attach DMFs', () => applyDmfsTo(home, pending));
+
+  callWith(`${home.schema}.DQ_PLAN_RUN`, { graph, workers: 1, tables });
+  const known = problems.map(({ state }) => state);
+  const changed = changedProblems(known, [running, attaching], moment.now).map(problemMemory);
+  writeRows([memoryInsert(home, [...changed, watchRun('planned')])]);
+  return { tables };
+}
+
+function driversOf(tables: readonly Watched[]): string[] {
+  return distinct(flatMapped(tables, ({ driver }) => (driver === undefined ? [] : [driver])));
+}

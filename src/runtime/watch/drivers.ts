@@ -1,0 +1,119 @@
+// How our alerts and tasks stand: whether they exist, are started, and ran without error.
+import type { Home } from '../../contract/stored.js';
+import { quoteText } from '../../sql/literals.js';
+import { canonicalName, nameParts, quoteName, quoteQualified } from '../../sql/names.js';
+import { micros, type Part, readRows } from '../db/read-parts.js';
+import { flatMapped, groupedBy } from '../lists.js';
+import { withoutRowValues } from '../messages/phrases.js';
+import { shownRows } from '../preflight/shown.js';
+import type { Symptom } from './problems.js';
+
+export interface DriverRun {
+  /** Exact and unqualified. */
+  readonly name: string;
+  readonly at: number;
+  readonly failed: boolean;
+  readonly error?: string;
+}
+
+export interface Runner {
+  readonly kind: 'ALERT' | 'TASK';
+  /** Canonical. */
+  readonly name: string;
+  /** The root of its graph, or else itself. */
+  readonly driver: string;
+  /** It should start by itself, and will not. */
+  readonly suspended: boolean;
+  /** The last two that ended, the newer first. */
+  readonly runs: readonly DriverRun[];
+}
+
+const STEP_COMMENT = /\[step of (.+)\]$/;
+/** NOTIFY_STEWARD raises this when all else is done, and the lack of a steward is a problem of its own. */
+const NO_STEWARD_ERROR = /\bNO_STEWARD\b|no steward to tell/;
+
+function lastRunsPart(home: Home, kind: Runner['kind']): Part<DriverRun> {
+  const [database = '', schema = ''] = nameParts(home.schema);
+  const within = `DATABASE_NAME => ${quoteText(quoteName(database))}, SCHEMA_NAME => ${quoteText(quoteName(schema))}, `;
+  return {
+    fields: {
+      name: 'NAME',
+      at: micros('SCHEDULED_TIME'),
+      failed: "STATE LIKE '%FAILED%'",
+      error: kind === 'TASK' ? 'ERROR_MESSAGE' : 'SQL_ERROR_MESSAGE',
+    },
+    from: `TABLE(${quoteName(database)}.INFORMATION_SCHEMA.${kind}_HISTORY(${kind === 'TASK' ? within : ''}RESULT_LIMIT => 10000))
+      WHERE DATABASE_NAME = ? AND SCHEMA_NAME = ? AND STATE NOT IN ('SCHEDULED', 'EXECUTING', 'CANCELLED')
+      QUALIFY ROW_NUMBER() OVER (PARTITION BY NAME ORDER BY SCHEDULED_TIME DESC) <= 2`,
+    binds: [database, schema],
+  };
+}
+
+/** Every alert, or every task, of the home schema. */
+export function readRunners(home: Home, kind: Runner['kind']): Runner[] {
+  const inHome = (exact: string): string => canonicalName(nameParts(home.schema).concat(exact));
+  const shown = shownRows(`SHOW ${kind}S IN SCHEMA ${home.schema}`);
+  const history = readRows(lastRunsPart(home, kind)).sort((a, b) => b.at - a.at);
+  const runs = groupedBy(history, ({ name }) => name);
+  return shown.map(({ name = '', comment = '', state, schedule = '', condition = '' }) => {
+    const root = STEP_COMMENT.exec(comment)?.[1];
+    return {
+      kind,
+      name: inHome(name),
+      driver: inHome(root ?? name),
+      // A root that only EXECUTE TASK runs cannot be resumed.
+      suspended: state !== 'started' && (root !== undefined || schedule !== '' || condition !== ''),
+      runs: runs.get(name) ?? [],
+    };
+  });
+}
+
+/** `drivers` are those that tables need now; `resting` those whose tables are all paused. */
+export function runnerSymptoms(
+  runners: readonly Runner[],
+  drivers: readonly string[],
+  resting: readonly string[],
+): Symptom[] {
+  const present = new Set(runners.map(({ name }) => name));
+  const missing = drivers
+    .filter((name) => !present.has(name))
+    .map((object): Symptom => ({
+      kind: 'MISSING',
+      object,
+      severity: 'error',
+      detail: 'It does not exist. The watchdog runs its tables meanwhile.',
+      fix: 'Run generated/deploy.sql, or the one migration that makes it.',
+    }));
+  const checking = new Set(drivers);
+  const graphs = new Set(runners.filter(({ name, driver }) => name !== driver).map(({ driver }) => driver));
+  const awake = runners.filter(({ driver }) => !resting.includes(driver));
+  return missing.concat(
+    flatMapped(awake, (runner) => {
+      const runsChecks = checking.has(runner.driver) || /\.DQ_SUITE_\w+$|_[0-9A-F]{8}_PROFILE$/.test(runner.driver);
+      if (runner.suspended) return runsChecks || graphs.has(runner.driver) ? [suspension(runner)] : [];
+      // A pipeline fails on purpose at a gate, and tells its own steward.
+      return runsChecks ? repeatedFailure(runner) : [];
+    }),
+  );
+}
+
+function suspension({ kind, name, driver }: Runner): Symptom {
+  const [own, root] = [quoteQualified(name), quoteQualified(driver)];
+  const resume = `ALTER ${kind} ${own} RESUME;`;
+  return {
+    kind: 'SUSPENDED',
+    object: name,
+    severity: 'error',
+    detail: `The ${kind.toLowerCase()} is suspended. To stop checks on purpose, use PAUSE_CHECKS.`,
+    fix: name === driver ? resume : `ALTER TASK ${root} SUSPEND; ${resume} ALTER TASK ${root} RESUME;`,
+  };
+}
+
+/** One failure is no news: the watchdog makes up for it. */
+function repeatedFailure({ kind, name, runs }: Runner): Symptom[] {
+  const failures = runs.filter(({ failed, error }) => failed && !NO_STEWARD_ERROR.test(error ?? ''));
+  if (failures.length < 2) return [];
+  const detail = `Its last two runs failed: ${withoutRowValues(failures[0]?.error ?? 'no reason given')}`;
+  const fix = `See ${kind}_HISTORY. CALL PREFLIGHT() names any privilege that is missing.`;
+  return [{ kind: 'FAILING', object: name, severity: 'error', detail, fix }];
+}

@@ -1,0 +1,73 @@
+// Which tables the watchdog measures, because nothing else has.
+import type { Home } from '../../contract/stored.js';
+import { micros, type Part } from '../db/read-parts.js';
+import { ONE_DAY, ONE_HOUR, ONE_MINUTE, ONE_SECOND } from '../messages/time.js';
+import type { Runner } from './drivers.js';
+
+/** A table that has a rule switched on. */
+export interface Watched {
+  readonly tableName: string;
+  readonly engine?: string;
+  readonly driver?: string;
+  readonly everySeconds?: number;
+  /** Its schedule is manual, or only a gate checks it. */
+  readonly onDemand: boolean;
+  /** When the rule that has waited longest was last measured, or else deployed; 0 if neither. */
+  readonly measuredAt: number;
+  readonly writtenSchedule?: string;
+}
+
+/** Two runs an hour apart are never quite an hour apart. */
+const DUE_SLACK = 5 * ONE_MINUTE;
+
+export function watchedPart(home: Home): Part<Watched> {
+  return {
+    fields: {
+      tableName: 'w.TABLE_NAME',
+      engine: 't.ENGINE',
+      driver: 't.DRIVER',
+      everySeconds: 't.SPEC:everySeconds',
+      onDemand: 't.TABLE_NAME IS NOT NULL AND t.DRIVER IS NULL AND (w.COMPILED_RULES > 0 OR t.SPEC:everySeconds IS NULL)',
+      measuredAt: 'w.MEASURED_AT',
+      writtenSchedule: 'w.WRITTEN_SCHEDULE',
+    },
+    from: `(
+        SELECT r.TABLE_NAME, COUNT(CASE WHEN r.SOURCE = 'COMPILED' THEN 1 END) AS COMPILED_RULES,
+          MIN(COALESCE(${micros('COALESCE(s.RECORDED_AT, h.DEPLOYED_AT)')}, 0)) AS MEASURED_AT,
+          MAX(r.WRITTEN:dmfSchedule::VARCHAR) AS WRITTEN_SCHEDULE
+        FROM ${home.schema}.DQ_RULE_ROWS r
+        LEFT JOIN ${home.schema}.DQ_STATE s ON s.KIND = 'result' AND s.TABLE_NAME = r.TABLE_NAME AND s.ITEM = r.RULE_NAME
+        LEFT JOIN (
+          SELECT TABLE_NAME, RULE_NAME, MAX(CHANGED_AT) AS DEPLOYED_AT FROM ${home.schema}.DQ_RULE_HISTORY
+          GROUP BY TABLE_NAME, RULE_NAME
+        ) h ON r.SOURCE = 'COMPILED' AND h.TABLE_NAME = r.TABLE_NAME AND h.RULE_NAME = r.RULE_NAME
+        WHERE r.ACTIVE
+        GROUP BY r.TABLE_NAME
+      ) w
+      LEFT JOIN ${home.schema}.DQ_TABLES t ON t.TABLE_NAME = w.TABLE_NAME`,
+  };
+}
+
+/** `runners` are its driver and that one's steps; undefined if they could not be listed. */
+export function isDue(table: Watched, runners: readonly Runner[] | undefined, now: number): boolean {
+  if (table.onDemand) return false;
+  const age = now - table.measuredAt;
+  const period = (table.everySeconds ?? 0) * ONE_SECOND;
+  if (table.driver === undefined) return age >= (writtenPeriod(table.writtenSchedule) ?? period) - DUE_SLACK;
+
+  const isStopped = runners !== undefined && (runners.length === 0 || runners.some(({ suspended }) => suspended));
+  if (isStopped) return age >= period - DUE_SLACK;
+  const failedSince = ({ runs: [last] }: Runner): boolean => last?.failed === true && last.at > table.measuredAt;
+  if (runners?.some(failedSince) === true) return true;
+  // An alert that finds nothing wrong records a pass only about once a day.
+  return age > period + Math.min(period, ONE_HOUR) + (table.engine === 'dmf' && runners !== undefined ? ONE_DAY : 0);
+}
+
+/** Procedures have no time zones, so a cron that names one hour counts as daily, and any other as hourly. */
+function writtenPeriod(schedule: string | undefined): number | undefined {
+  const minutes = /^\s*(\d+)\s+MINUTE/i.exec(schedule ?? '')?.[1];
+  if (minutes !== undefined) return Number(minutes) * ONE_MINUTE;
+  const hours = /^\s*USING\s+CRON\s+\S+\s+(\S+)/i.exec(schedule ?? '')?.[1];
+  if (hours === undefined) return undefined;
+  return /^\d+$/.test(hours) ? ONE_DAY : ONE_HOUR;
+}

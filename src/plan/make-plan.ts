@@ -1,7 +1,8 @@
 import type { Model } from '../model/model.js';
 import { canonicalName } from '../sql/names.js';
-import { cycleGraph, cyclesOf, profileGraphs, watchdogGraph } from './check-graphs.js';
+import { cycleGraph, cyclesOf, profileGraphs, watchdogGraph, watchdogSchedule } from './check-graphs.js';
 import type { Plan, Subject } from './plan.js';
+import { frequencyOf } from './schedule.js';
 import { isDeployed, planTable } from './table.js';
 
 /** `former` is what the files of earlier builds are about. */
@@ -17,12 +18,14 @@ export function makePlan(model: Model, former: readonly Subject[]): Plan {
     table: new Set(tables.map(({ name }) => name)),
     graph: new Set(graphs.map(({ root }) => root.name)),
   };
+  const watchdog = watchdogSchedule(config);
   return {
     home: canonicalName([config.home.database, config.home.schema]),
     defaults: [config.database, config.schema],
     warehouse: config.warehouse,
     role: config.role,
     settings: config.settings,
+    watchdogSeconds: watchdog && frequencyOf(watchdog).longestGapSeconds,
     tables,
     graphs,
     removed: former.filter(({ kind, name }) => !current[kind].has(name)),

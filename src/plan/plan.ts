@@ -62,6 +62,8 @@ export interface Plan {
   /** Exact: the role that deploys and owns our objects. */
   readonly role: string;
   readonly settings: Settings;
+  /** The longest gap between two runs of the watchdog. Absent when it is run by hand. */
+  readonly watchdogSeconds?: number;
   readonly tables: readonly TablePlan[];
   readonly graphs: readonly GraphPlan[];
   /** What earlier builds made and this one does not. */

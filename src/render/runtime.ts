@@ -24,6 +24,7 @@ export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, strin
     schemaText: quoteText(canonicalName([schema])),
     prefixText: quoteText(home.prefix),
     settingsText: jsonLiteral(plan.settings).text,
+    watchdogSeconds: String(plan.watchdogSeconds ?? 'NULL'),
     native,
     homeJson: javascriptLiteral(home).text,
     needsJson: javascriptLiteral({ warehouse, extra }).text,

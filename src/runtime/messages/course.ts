@@ -40,7 +40,11 @@ export function coursesOf(events: readonly LoggedEvent[]): IncidentCourse[] {
   const byRule = groupedBy(courses, (each) => JSON.stringify([each.table, each.rule]));
   return flatMapped(Array.from(byRule.values()), (series) => {
     series.sort((a, b) => a.number - b.number);
-    return series.map((course, index) => ({ ...course, flap: flapAt(series, index), reopened: index + 1 < series.length }));
+    return series.map((course, index) => ({
+      ...course,
+      flap: flapAt(series, index),
+      reopened: index + 1 < series.length,
+    }));
   });
 }
 

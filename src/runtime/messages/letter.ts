@@ -121,6 +121,7 @@ function courseLines({ kind, matter, route }: Notice, now: number): CardLine[] {
     { label: 'Resolved by', text: closed?.by === undefined ? '' : [closed.by].concat(closed.note ?? []).join(': ') },
     { label: 'Assigned to', text: matter.assignee ?? '' },
     { label: 'Flapping', text: kind !== 'RESOLVED' && isUnsteady(matter, now) ? flapping : '' },
+    { label: 'Incident', text: closed === undefined || matter.facts.kind === 'upkeep' ? '' : matter.id },
     { label: 'Why you', text: reasons[route.role] },
   ];
 }

@@ -33,7 +33,10 @@ export function audienceSymptoms(home: Home, told: Telling): Symptom[] {
       kind: 'BAD_STEWARD',
       object: `${home.schema}.DQ_STEWARDS`,
       severity: 'warning',
-      detail: directory.listed.bad.map(({ complaint }) => complaint).sort().join(' '),
+      detail: directory.listed.bad
+        .map(({ complaint }) => complaint)
+        .sort()
+        .join(' '),
       fix: 'Correct or delete each row.',
     })),
   ];

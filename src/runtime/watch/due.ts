@@ -27,7 +27,8 @@ export function watchedPart(home: Home): Part<Watched> {
       engine: 't.ENGINE',
       driver: 't.DRIVER',
       everySeconds: 't.SPEC:everySeconds',
-      onDemand: 't.TABLE_NAME IS NOT NULL AND t.DRIVER IS NULL AND (w.COMPILED_RULES > 0 OR t.SPEC:everySeconds IS NULL)',
+      onDemand:
+        't.TABLE_NAME IS NOT NULL AND t.DRIVER IS NULL AND (w.COMPILED_RULES > 0 OR t.SPEC:everySeconds IS NULL)',
       measuredAt: 'w.MEASURED_AT',
       writtenSchedule: 'w.WRITTEN_SCHEDULE',
     },

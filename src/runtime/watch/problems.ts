@@ -9,14 +9,7 @@ import { shortHashOf } from '../short-hash.js';
 import { type Memory, memoryPart } from '../state/memory.js';
 
 export type ProblemKind =
-  | 'SUSPENDED'
-  | 'MISSING'
-  | 'FAILING'
-  | 'DETACHED'
-  | 'NO_STEWARD'
-  | 'BAD_STEWARD'
-  | 'UNDELIVERED'
-  | 'WATCHDOG';
+  'SUSPENDED' | 'MISSING' | 'FAILING' | 'DETACHED' | 'NO_STEWARD' | 'BAD_STEWARD' | 'UNDELIVERED' | 'WATCHDOG';
 
 export interface Symptom {
   readonly kind: ProblemKind;
@@ -82,10 +75,14 @@ export function changedProblems(known: readonly Problem[], inspections: readonly
       if (last !== undefined && last.closedAt === undefined) {
         return last.detail === symptom.detail && last.severity === symptom.severity ? [] : [{ ...last, ...symptom }];
       }
+      // Its clearing has not been told, so it goes on as the same problem.
+      if (last !== undefined && last.reported !== true) return [{ ...last, ...symptom, closedAt: undefined }];
       const number = (last?.number ?? 0) + 1;
       return [{ ...symptom, id: `W-${shortHashOf(problemKey(symptom))}-${number}`, number, duty, openedAt: now }];
     });
-    const gone = known.filter((each) => each.duty === duty && each.closedAt === undefined && !seen.has(problemKey(each)));
+    const gone = known.filter(
+      (each) => each.duty === duty && each.closedAt === undefined && !seen.has(problemKey(each)),
+    );
     return error === undefined ? found.concat(gone.map((problem) => ({ ...problem, closedAt: now }))) : found;
   });
 }

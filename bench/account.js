@@ -3,9 +3,9 @@ import { deploy, openAccount } from '../dist/local/deploy.js';
 import { formatDiagnostic } from '../dist/model/diagnostic.js';
 import { projectFolder } from './snowsteward.js';
 
-export const HOUR = 3_600_000;
+const MINUTE = 60_000;
 
-/** A sandbox in which a project is deployed over tables of its own. The caller closes it. */
+/** A sandbox in which an hourly project is deployed over a dataset's tables. The caller closes it. */
 export async function deployed({ tables, parquet }, config) {
   const build = await buildProject(projectFolder('deployed', tables, config));
   if (build.kind === 'refused') throw new Error(build.diagnostics.map(formatDiagnostic).join('\n'));
@@ -13,8 +13,9 @@ export async function deployed({ tables, parquet }, config) {
   for (const { name } of tables) {
     sandbox.loadFile(['BENCH', 'MAIN', name], { path: `${parquet}/${name}.parquet`, format: 'parquet' });
   }
-  deploy(sandbox, build.files);
-  return sandbox;
+  const deployment = costOf(sandbox, () => deploy(sandbox, build.files));
+  sandbox.advance(30 * MINUTE);
+  return { sandbox, deployment };
 }
 
 /** What `work` costs: statements, nested ones too, and reads of the checked tables. */
@@ -34,4 +35,12 @@ export function costOf(sandbox, work) {
   const spent = Object.entries(totals()).map(([key, total]) => [key, total - before[key]]);
   sandbox.intercept(null);
   return { ...Object.fromEntries(spent), longest };
+}
+
+/** From half past to half past: the checks run on the hour, and the watchdog at twenty past. */
+export function nextHour(sandbox) {
+  return {
+    cycle: costOf(sandbox, () => sandbox.advance(40 * MINUTE)),
+    watchdog: costOf(sandbox, () => sandbox.advance(20 * MINUTE)),
+  };
 }

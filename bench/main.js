@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { smallData, tpchData } from './data.js';
 import { benchBuild, benchWatch } from './parts/build.js';
 import { benchGrowth } from './parts/growth.js';
+import { benchHistory, benchStatements, benchThousand } from './parts/statements.js';
 import { benchTry } from './parts/try.js';
 import { PEERS } from './peers/index.js';
 import { figure } from './table.js';
@@ -13,6 +14,9 @@ const PARTS = {
   wide: ['`try`: 100 tables, 500 rules', async (options) => benchTry(await smallData(100), options)],
   build: ['`build`: 1,000 tables, 5,000 rules', benchBuild],
   watch: ['`build --watch`: one edit among 100 files', benchWatch],
+  statements: ['One cycle of 100 tables and 500 rules', benchStatements],
+  history: ['The same cycle, with a long history', benchHistory],
+  thousand: ['1,000 tables and 5,000 rules in the sandbox', benchThousand],
   growth: ['Ten times the work', benchGrowth],
 };
 

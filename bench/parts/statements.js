@@ -1,0 +1,97 @@
+// What Snowflake would bill for: statements and table reads. They are counts, so a busy machine does not change them.
+import { costOf, deployed, nextHour } from '../account.js';
+import { smallData } from '../data.js';
+import { countStatements } from '../peers/count.js';
+import { PEERS } from '../peers/index.js';
+import { figure, printTable } from '../table.js';
+import { ruleQuery } from '../workloads.js';
+
+const TITLES = ['Run', 'Statements', 'Table reads', 'Messages'];
+
+const counts = (title, { statements, reads, messages = '' }) => [title, statements, reads, messages];
+
+async function inSandbox(data, config, work) {
+  const { sandbox, deployment } = await deployed(data, config);
+  try {
+    return work(sandbox, deployment);
+  } finally {
+    sandbox.close();
+  }
+}
+
+/** What people write by hand: for each rule, measure it, log the result and stamp its row. */
+function plainRunner(sandbox, { tables }) {
+  sandbox.execute('CREATE TABLE PLAIN_LOG (RULE_NAME VARCHAR, METRIC_COUNT NUMBER)');
+  sandbox.execute('CREATE TABLE PLAIN_RULES (RULE_NAME VARCHAR, RAN_AT TIMESTAMP_LTZ)');
+  return costOf(sandbox, () => {
+    for (const rule of tables.flatMap((table) => table.rules)) {
+      const [[value]] = sandbox.execute(ruleQuery(rule)).rows;
+      sandbox.execute('INSERT INTO PLAIN_LOG VALUES (?, ?)', [rule.id, value]);
+      sandbox.execute('UPDATE PLAIN_RULES SET RAN_AT = CURRENT_TIMESTAMP() WHERE RULE_NAME = ?', [rule.id]);
+    }
+  });
+}
+
+export async function benchStatements({ peers }) {
+  const data = await smallData(100);
+  const rows = [];
+  for (const engine of ['scan', 'dmf']) {
+    const [first, later] = await inSandbox(data, { engine }, (sandbox) => [nextHour(sandbox), nextHour(sandbox)]);
+    rows.push(
+      counts(`\`${engine}\`, first cycle: 40 rules start to fail`, first.cycle),
+      counts(`\`${engine}\`, a later cycle`, later.cycle),
+      counts(`\`${engine}\`, the watchdog`, later.watchdog),
+    );
+  }
+  await inSandbox(data, { engine: 'scan', skipUnchanged: true }, (sandbox) => {
+    nextHour(sandbox);
+    rows.push(counts('`scan` with `skipUnchanged`, no table changed', nextHour(sandbox).cycle));
+    rows.push(counts('A runner with three statements a rule', plainRunner(sandbox, data)));
+  });
+  for (const job of peers.map((peer) => PEERS[peer](data))) {
+    rows.push(counts(job.title, await countStatements(job, data.tables)));
+  }
+  printTable(TITLES, rows);
+}
+
+export async function benchHistory() {
+  const log = 'BENCH.DQ.DATA_QUALITY_AUDIT_LOG';
+  const rows = await inSandbox(await smallData(100), { engine: 'scan' }, (sandbox) => {
+    const measure = () => {
+      const [[logged]] = sandbox.execute(`SELECT COUNT(*) FROM ${log}`).rows;
+      const readsBefore = sandbox.counters.tableReads.get(log);
+      const { cycle, watchdog } = nextHour(sandbox);
+      const seconds = figure((cycle.milliseconds + watchdog.milliseconds) / 1000, 1);
+      return [
+        logged,
+        cycle.statements,
+        watchdog.statements,
+        sandbox.counters.tableReads.get(log) - readsBefore,
+        seconds,
+      ];
+    };
+    nextHour(sandbox);
+    const short = measure();
+    sandbox.execute(`INSERT INTO ${log}
+      SELECT l.* REPLACE (DATEADD(HOUR, -2 * n, MEASUREMENT_TIME) AS MEASUREMENT_TIME, RUN_ID || n AS RUN_ID)
+      FROM ${log} l, (SELECT ROW_NUMBER() OVER (ORDER BY SEQ4()) AS n FROM TABLE(GENERATOR(ROWCOUNT => 999)))`);
+    return [short, measure()];
+  });
+  printTable(['Rows in the log', 'Statements', "The watchdog's", 'Reads of the log', 'Seconds'], rows);
+}
+
+export async function benchThousand() {
+  const data = await smallData(1000);
+  const rows = [];
+  for (const engine of ['scan', 'dmf']) {
+    await inSandbox(data, { engine }, (sandbox, deployment) => {
+      const row = (title, cost) => [...counts(`\`${engine}\`, ${title}`, cost), cost.longest];
+      rows.push(row('deployment', deployment), row('first cycle', nextHour(sandbox).cycle));
+      const [[passed, failed]] = sandbox.execute(
+        `SELECT COUNT_IF(STATUS = 'PASSED'), COUNT_IF(STATUS = 'FAILED') FROM BENCH.DQ.DQ_STATUS`,
+      ).rows;
+      if (failed !== 400 || passed !== 4600) throw new Error(`On ${engine}, ${passed} passed and ${failed} failed.`);
+    });
+  }
+  printTable([...TITLES, 'Longest statement, in characters'], rows);
+}

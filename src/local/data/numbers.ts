@@ -10,10 +10,15 @@ function spelling(point: string, group: string): RegExp {
 
 const SPELLINGS: Record<DecimalMark, RegExp> = { point: spelling('.', ','), comma: spelling(',', '.') };
 
+/** Ledgers write -7 as `(7)` or `7-`, and East Asian keyboards type full-width digits. */
+function signFirst(text: string): string {
+  return text.replace(/[\uff08-\uff19]/g, (wide) => wide.normalize('NFKC')).replace(/^\((.+)\)$|^(.+)-$/, '-$1$2');
+}
+
 /** A number as plain decimal text, digit for digit: it never passes through a double. */
 export function readDecimal(text: string, mark: DecimalMark): string | undefined {
   if (PLAIN_INTEGER.test(text)) return text;
-  const [, sign, grouped = '', fraction = '', exponent = '0'] = SPELLINGS[mark].exec(text) ?? [];
+  const [, sign, grouped = '', fraction = '', exponent = '0'] = SPELLINGS[mark].exec(signFirst(text)) ?? [];
   const whole = grouped.replace(/\D/g, '');
   if (whole === '' && fraction === '') return undefined;
   const point = whole.length + Number(exponent);

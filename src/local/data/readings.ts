@@ -47,8 +47,9 @@ export function inferredReadings(timeZone: string, options: ReadOptions): Readin
       ...reading,
       read: (cell) => (accepts(cell) ? reading.read(cell) : undefined),
     }));
-  // Codes that only look like numbers: a leading zero or plus, groups of a phone number, an IP address, `12E3`.
-  const isAmount = (cell: string): boolean => !/^(?:\+|-?0\d|\d+E\d+$|\d+(?:\.\d+){3}$|[\d ]+ \d+$)/.test(cell);
+  // Codes that only look like numbers: a leading zero or plus, groups of a phone number, an IP address, `12E3`, `(1)`.
+  const isAmount = (cell: string): boolean =>
+    !/^(?:\+|-?0\d|\d+E\d+$|\d+(?:\.\d+){3}$|[\d ]+ \d+$|\(\d+\)$|\d+-$|\uff10[\uff10-\uff19])/.test(cell);
   const isDated = (cell: string): boolean => !/^(?:\d+|\d\d?\.\d\d?\.\d\d)$/.test(cell);
   const hasOffset = (cell: string): boolean => /:\d\d.*(?:[-+]\d|z|utc|gmt)/i.test(cell);
   return [

@@ -157,10 +157,21 @@ function unreadable({ name, survey }: SurveyedColumn): Problem {
     cell: last?.refused,
     code: 'bad-cell',
     message: `${shown} in ${name} is not ${EXPECTED[kind]}${told}.`,
-    fix: /\d/.test(text)
-      ? 'Correct the cell, or declare the column with another type.'
-      : `Correct the cell or the column's type or, if it means NULL, pass --null ${shown}.`,
+    fix: likelyFix(text, shown, kind),
   };
+}
+
+function likelyFix(text: string, shown: string, kind: CellKind): string {
+  if (/^(?:grand |sub-?)?totals?\b|^sum\b/i.test(text)) return 'If this is a row of totals, remove it.';
+  if (/^(?:date|timestamp)/.test(kind) && /^\d{5}(?:[.,]\d+)?$/.test(text)) {
+    return "It looks like a spreadsheet's day number. Format the column as a date, and save the file again.";
+  }
+  if ((kind === 'number' || kind === 'float') && /[\p{Sc}%]/u.test(text)) {
+    return 'Save the column as plain numbers, without a currency or percent sign, and without a row of units.';
+  }
+  return /\d/.test(text) && !text.startsWith('#')
+    ? 'Correct the cell, or declare the column with another type.'
+    : `Correct the cell or the column's type or, if it means NULL, pass --null ${shown}.`;
 }
 
 function overflow({ whole, scale, largest, widest, finest }: Trial, column: SurveyedColumn): Problem | undefined {

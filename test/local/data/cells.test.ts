@@ -17,6 +17,10 @@ describe('numbers', () => {
     ['12,34,567.8', '1234567.8'],
     ['1.5E+3', '1500'],
     ['25e-4', '0.0025'],
+    ['(1,234.50)', '-1234.50'],
+    ['7.25-', '-7.25'],
+    ['\uff11\uff12\uff0e\uff15', '12.5'],
+    ['(-7)', undefined],
     ['1,23', undefined],
     ['0,125', undefined],
     ['$5', undefined],
@@ -42,7 +46,11 @@ describe('numbers', () => {
   });
 
   it('may be NaN or infinite only in a float', async () => {
-    expect((await values(file(['NaN', '-Infinity', '']), { X: 'float' })).map(String)).toEqual(['NaN', '-Infinity', 'null']);
+    expect((await values(file(['NaN', '-Infinity', '']), { X: 'float' })).map(String)).toEqual([
+      'NaN',
+      '-Infinity',
+      'null',
+    ]);
     expect(await refusal(file(['1', 'NaN']), { X: 'number' })).toMatch(/^3:2 bad-cell "NaN" in X is not a number/);
   });
 
@@ -88,11 +96,16 @@ describe('dates and times', () => {
       /^3:2 ambiguous-cell .* --date-order dmy for 2026-04-03, or --date-order mdy for 2026-03-04/,
     );
     expect(await values(text, { X: 'date' }, { dateOrder: 'mdy' })).toEqual(['2026-01-01', '2026-03-04']);
-    expect(await read(text)).toMatchObject({ types: ['number', 'text'], notes: [expect.stringContaining('--date-order')] });
+    expect(await read(text)).toMatchObject({
+      types: ['number', 'text'],
+      notes: [expect.stringContaining('--date-order')],
+    });
   });
 
   it('stop when a column mixes both orders, or a date has a time', async () => {
-    expect(await refusal(file(['30/04/2026', '04/30/2026']), { X: 'date' })).toMatch(/^3:2 .* line 2, which has the day/);
+    expect(await refusal(file(['30/04/2026', '04/30/2026']), { X: 'date' })).toMatch(
+      /^3:2 .* line 2, which has the day/,
+    );
     expect(await refusal(file(['2026-04-03 10:00']), { X: 'date' })).toContain('without a time');
   });
 });
@@ -101,6 +114,15 @@ describe('a cell that does not fit its type', () => {
   it('is never made NULL, unless the user says so', async () => {
     expect(await refusal(file(['1', 'N/A']), { X: 'number' })).toContain('pass --null "N/A"');
     expect(await values(file(['1', 'N/A']), { X: 'number' }, { nulls: ['N/A'] })).toEqual([1, null]);
+  });
+
+  it.each([
+    ['Total', 'number', 'row of totals'],
+    ['$5.00', 'number', 'without a currency'],
+    ['#DIV/0!', 'number', '--null "#DIV/0!"'],
+    ['46115', 'date', "spreadsheet's day number"],
+  ])('such as %s in a %s has its likely cause named', async (cell, type, cause) => {
+    expect(await refusal(file([cell]), { X: type })).toContain(cause);
   });
 
   it('is reported for every column at once', async () => {
@@ -120,6 +142,7 @@ describe('an undeclared column', () => {
     [['10:00:00'], 'time'],
     [['00123'], 'text'],
     [['+4930123'], 'text'],
+    [['(1)', '(2)'], 'text'],
     [['192.168.100.200'], 'text'],
     [['"1,2"'], 'text'],
     [['Y', 'N'], 'text'],

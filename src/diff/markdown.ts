@@ -3,16 +3,15 @@ import type { Table } from '../model/model.js';
 import { dailyCost } from '../plan/cost.js';
 import { counted } from '../plan/wording.js';
 import { configFacts, tableFacts } from './facts.js';
+import { cleansedChanges, pipelineChanges } from './pipelines.js';
 import { ruleChanges, type RuleChange } from './rule-changes.js';
-import { code, factChanges, plain } from './text.js';
+import { bullets, code, factChanges, plain } from './text.js';
 
 /** Markdown blocks about one aspect of a change. `before` is undefined if the project is new. */
 export type Section = (before: Compiled | undefined, after: Compiled) => string[];
 
 /** A comment on GitHub holds 65,536 characters. */
 const TABLES_ROOM = 40_000;
-const MAX_LINES_A_TABLE = 50;
-const MAX_LINE_LENGTH = 600;
 
 /** What weakens the checks comes first. */
 const KINDS = ['removed', 'loosened', 'tightened', 'changed', 'renamed', 'added'] as const;
@@ -30,13 +29,6 @@ function tableChange(name: string, before: Table | undefined, after: Table | und
   if (before !== undefined) return { heading: code(name), facts: factChanges(tableFacts(before), facts), rules };
   const shown = ['Schedule', 'Stewards'].map((label) => `${label}: ${plain(facts[label] ?? '')}`);
   return { heading: `${code(name)} (new)`, facts: shown, rules };
-}
-
-function bullets(lines: readonly string[]): string {
-  const more = lines.length - MAX_LINES_A_TABLE;
-  return [...lines.slice(0, MAX_LINES_A_TABLE), ...(more > 0 ? [`and ${counted(more, 'more change')}`] : [])]
-    .map((line) => `- ${line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}...` : line}`)
-    .join('\n');
 }
 
 function tableBlock({ heading, facts, rules }: TableChange): string {
@@ -108,7 +100,7 @@ const chores: Section = (before, after) => {
   return lines.length === 0 ? [] : ['### Before deploying', bullets(lines)];
 };
 
-const SECTIONS: readonly Section[] = [tables, settings, cost, chores];
+const SECTIONS: readonly Section[] = [tables, pipelineChanges, cleansedChanges, settings, cost, chores];
 
 /** What a change does, for a pull request. */
 export function describeDiff(before: Compiled | undefined, after: Compiled): string {

@@ -1,3 +1,8 @@
+import { counted } from '../plan/wording.js';
+
+const MAX_LINES = 50;
+const MAX_LINE_LENGTH = 600;
+
 function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
@@ -27,4 +32,11 @@ export type Facts = Readonly<Record<string, string>>;
 
 export function listed(items: readonly string[], ifEmpty = 'none'): string {
   return items.length === 0 ? ifEmpty : items.toSorted().join(', ');
+}
+
+export function bullets(lines: readonly string[]): string {
+  const more = lines.length - MAX_LINES;
+  return [...lines.slice(0, MAX_LINES), ...(more > 0 ? [`and ${counted(more, 'more change')}`] : [])]
+    .map((line) => `- ${line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}...` : line}`)
+    .join('\n');
 }

@@ -13,8 +13,12 @@ const WEBHOOK_URLS: Readonly<Record<WebhookKind, string>> = {
 };
 
 /** Creates what an administrator would have: each integration that the config or a steward names. */
-export function integrationStatements({ config: { settings }, tables }: Model): Sql[] {
-  const stewards = [...settings.operator, ...settings.stewards, ...tables.flatMap((table) => table.stewards)];
+export function integrationStatements({ config: { settings }, tables, pipelines }: Model): Sql[] {
+  const stewards = [
+    ...settings.operator,
+    ...settings.stewards,
+    ...[...tables, ...pipelines].flatMap((each) => each.stewards),
+  ];
   const channels = stewards.flatMap(withEscalations).flatMap((steward) => steward.channels);
   const webhooks = new Map(channels.flatMap((each) => (each.kind === 'email' ? [] : [[each.integration, each.kind]])));
   const create = (name: string): Sql => sql`CREATE NOTIFICATION INTEGRATION IF NOT EXISTS ${qualified(name)}`;

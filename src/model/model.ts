@@ -6,6 +6,7 @@ import type { Severity } from '../contract/criteria.js';
 import type { Steward } from '../contract/steward.js';
 import type { Consumer, Settings } from '../contract/stored.js';
 import type { Position } from '../dsl/position.js';
+import type { Cleansed, Pipeline } from './pipelines/model.js';
 
 export type Schedule =
   | { readonly kind: 'manual' }
@@ -75,6 +76,8 @@ export interface Table {
   /** Exact. */
   readonly criticalColumns: readonly string[];
   readonly consumers: readonly Consumer[];
+  /** What a cleansed table is made from. */
+  readonly sources?: readonly string[];
   readonly profile?: {
     readonly schedule: Schedule;
     readonly sample?: { readonly percent: number } | { readonly rows: number };
@@ -87,4 +90,8 @@ export interface Model {
   readonly config: Config;
   /** Sorted by name. */
   readonly tables: readonly Table[];
+  /** Each comes after those that it reads, and is among `tables` too. */
+  readonly cleansed: readonly Cleansed[];
+  /** Sorted by name. */
+  readonly pipelines: readonly Pipeline[];
 }

@@ -1,6 +1,9 @@
 import type { Model } from '../model/model.js';
 import { canonicalName } from '../sql/names.js';
 import { cycleGraph, cyclesOf, profileGraphs, watchdogGraph, watchdogSchedule } from './check-graphs.js';
+import { planCleansed } from './pipelines/cleansed.js';
+import { planPipeline } from './pipelines/pipeline.js';
+import { watchingPipelines } from './pipelines/watchdog.js';
 import type { Plan, Subject } from './plan.js';
 import { frequencyOf } from './schedule.js';
 import { isDeployed, planTable } from './table.js';
@@ -12,11 +15,13 @@ export function makePlan(model: Model, former: readonly Subject[]): Plan {
   const graphs = [
     ...cyclesOf(model).map((cycle) => cycleGraph(config, cycle)),
     ...model.tables.flatMap((table) => profileGraphs(config, table)),
-    watchdogGraph(config),
+    watchingPipelines(watchdogGraph(config), model),
   ];
   const current = {
     table: new Set(tables.map(({ name }) => name)),
     graph: new Set(graphs.map(({ root }) => root.name)),
+    pipeline: new Set(model.pipelines.map(({ name }) => name)),
+    cleansed: { has: () => model.cleansed.length > 0 },
   };
   const watchdog = watchdogSchedule(config);
   return {
@@ -28,6 +33,8 @@ export function makePlan(model: Model, former: readonly Subject[]): Plan {
     watchdogSeconds: watchdog && frequencyOf(watchdog).longestGapSeconds,
     tables,
     graphs,
+    pipelines: model.pipelines.map((pipeline) => planPipeline(pipeline, config)),
+    cleansed: planCleansed(model),
     removed: former.filter(({ kind, name }) => !current[kind].has(name)),
   };
 }

@@ -3,6 +3,8 @@ import type { Severity } from '../contract/criteria.js';
 import type { RuleSpec, Settings, TableSpec } from '../contract/stored.js';
 import type { Sql } from '../sql/fragment.js';
 import type { GraphPlan } from './graph.js';
+import type { DynamicTablePlan } from './pipelines/cleansed.js';
+import type { PipelinePlan } from './pipelines/pipeline.js';
 
 /** A row of DQ_RULE_SQL. */
 export interface RulePlan {
@@ -46,9 +48,9 @@ export interface TablePlan {
   readonly customDmfs: readonly CustomDmfPlan[];
 }
 
-/** What one migration is about. A graph goes by the exact, unqualified name of its root. */
+/** What one migration is about. A graph or pipeline goes by its root's exact name, and all cleansed tables by `home`. */
 export interface Subject {
-  readonly kind: 'table' | 'graph';
+  readonly kind: 'table' | 'graph' | 'pipeline' | 'cleansed';
   readonly name: string;
 }
 
@@ -66,6 +68,9 @@ export interface Plan {
   readonly watchdogSeconds?: number;
   readonly tables: readonly TablePlan[];
   readonly graphs: readonly GraphPlan[];
+  readonly pipelines: readonly PipelinePlan[];
+  /** Each comes after those that it reads. */
+  readonly cleansed: readonly DynamicTablePlan[];
   /** What earlier builds made and this one does not. */
   readonly removed: readonly Subject[];
 }

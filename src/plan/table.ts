@@ -75,7 +75,8 @@ function driverOf({ name, engine, schedule, rules }: Table, config: Config): Dri
 /** A table without rules is still worth a row if that tells the runtime something about other results for it. */
 export function isDeployed(table: Table, { settings }: Config): boolean {
   const ownStewards = table.defaultStewards.join('\n') !== settings.stewards.map(({ name }) => name).join('\n');
-  return table.rules.length > 0 || table.consumers.length > 0 || table.criticalColumns.length > 0 || ownStewards;
+  const lists = [table.rules, table.consumers, table.criticalColumns, table.sources ?? []];
+  return lists.some((list) => list.length > 0) || ownStewards;
 }
 
 export function planTable(table: Table, config: Config): TablePlan {
@@ -91,6 +92,7 @@ export function planTable(table: Table, config: Config): TablePlan {
     recordPasses: table.recordPasses || undefined,
     criticalColumns: nonEmpty(table.criticalColumns),
     consumers: nonEmpty(table.consumers),
+    sources: table.sources,
   };
   return {
     name: table.name,

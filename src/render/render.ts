@@ -3,6 +3,7 @@ import { accountFiles } from './account.js';
 import { comment } from './comment.js';
 import { graphContext, rootContext } from './graph.js';
 import { headerLine } from './header.js';
+import { pipelineMigrations } from './pipelines/migrations.js';
 import { runtimeContext } from './runtime.js';
 import { subjectLine, subjectPath } from './subject.js';
 import { tableContext, tableNameContext } from './table.js';
@@ -52,7 +53,10 @@ export function render(plan: Plan, templates: Templates, procedures: ReadonlyMap
         templates.fill('graph.sql', graphContext(plan.home, graph)),
       ),
     ),
-    ...plan.removed.map((subject) => tombstone(subject, plan.home, templates)),
+    ...pipelineMigrations(plan, templates).map(({ subject, body }) => migration(subject, body)),
+    ...plan.removed
+      .filter(({ kind }) => kind === 'table' || kind === 'graph')
+      .map((subject) => tombstone(subject, plan.home, templates)),
   ].sort(([a], [b]) => (a < b ? -1 : 1));
   const paths = migrations.map(([path]) => path);
   const account = accountFiles(plan);

@@ -5,6 +5,7 @@ import { usageOf } from '../plan/usage.js';
 import { javascriptLiteral, jsonLiteral } from '../sql/fragment.js';
 import { quoteText } from '../sql/literals.js';
 import { canonicalName, nameParts, quoteName, quoteQualified } from '../sql/names.js';
+import { pipelineUse } from './pipelines/migrations.js';
 
 /** What every template under `templates/runtime` may use. */
 export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, string>): object {
@@ -26,6 +27,7 @@ export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, strin
     settingsText: jsonLiteral(plan.settings).text,
     watchdogSeconds: String(plan.watchdogSeconds ?? 'NULL'),
     native,
+    ...pipelineUse(plan),
     homeJson: javascriptLiteral(home).text,
     needsJson: javascriptLiteral({ warehouse, extra }).text,
     procedures: Object.fromEntries([...procedures].map(([name, body]) => [name, body.trimEnd()])),

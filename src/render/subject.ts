@@ -4,11 +4,13 @@ import { escapeRisky } from '../sql/literals.js';
 import { parseName } from '../sql/names.js';
 import { isGenerated } from './header.js';
 
-const LABELS = { table: 'Table', graph: 'Task graph' } as const;
+const LABELS = { table: 'Table', graph: 'Task graph', pipeline: 'Pipeline', cleansed: 'Cleansed tables of' } as const;
 
 /** The same for a tombstone as for the file that it replaces, or schemachange would skip a later restore. */
 export function subjectPath({ kind, name }: Subject): string {
-  const stem = kind === 'table' ? `200_table_${tableStem(name)}` : `300_graph_${slug(name)}_${shortHash(name)}`;
+  if (kind === 'cleansed') return 'migrations/R__dq_199_cleansed.sql';
+  const place = kind === 'graph' ? '300_graph' : '400_pipeline';
+  const stem = kind === 'table' ? `200_table_${tableStem(name)}` : `${place}_${slug(name)}_${shortHash(name)}`;
   return `migrations/R__dq_${stem.toLowerCase()}.sql`;
 }
 
@@ -18,9 +20,11 @@ export function subjectLine({ kind, name }: Subject): string {
 }
 
 export function readSubject(text: string): Subject | undefined {
-  const [, label, escaped] = /^.*\r?\n--\r?\n-- (Table|Task graph): (.+)/.exec(text) ?? [];
+  const [, label, escaped] = /^.*\r?\n--\r?\n-- (Table|Task graph|Pipeline|Cleansed tables of): (.+)/.exec(text) ?? [];
   if (!isGenerated(text) || escaped === undefined) return undefined;
   const name = escaped.replace(/\\u([0-9a-f]{4})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
   if (label === LABELS.graph) return { kind: 'graph', name };
+  if (label === LABELS.pipeline) return { kind: 'pipeline', name };
+  if (label === LABELS.cleansed) return { kind: 'cleansed', name };
   return parseName(name)?.length === 3 ? { kind: 'table', name } : undefined;
 }

@@ -5,8 +5,13 @@ import type { Part } from '../db/read-parts.js';
 import type { Scope } from '../db/scope.js';
 import { writeRows, type Insert } from '../db/write-rows.js';
 import { indexedBy, ruleKey } from '../lists.js';
-import { shortHashOf } from '../short-hash.js';
-import { incidentEventsInsert, lastIncidentsPart, type IncidentEvent, type LastIncident } from '../state/incidents.js';
+import {
+  incidentEventsInsert,
+  incidentKey,
+  lastIncidentsPart,
+  type IncidentEvent,
+  type LastIncident,
+} from '../state/incidents.js';
 import { memoryInsert, memoryPart, type Memory, type ResultState } from '../state/memory.js';
 import { auditLogInsert, latestResult, type Result } from '../state/results.js';
 
@@ -27,11 +32,8 @@ export function isBadResult({ status }: ResultState): boolean {
   return status === 'FAILED' || status === 'ERROR';
 }
 
-/** The id follows from the rule and the number alone, so that racing runs open the same incident. */
 function nextIncident({ tableName, ruleName, severity }: Result, last: LastIncident | undefined): LastIncident {
-  const incidentNumber = (last?.incidentNumber ?? 0) + 1;
-  const incidentId = `${shortHashOf(ruleKey({ tableName, ruleName }))}-${incidentNumber}`;
-  return { incidentId, tableName, ruleName, incidentNumber, severity, open: true };
+  return { ...incidentKey(tableName, ruleName, (last?.incidentNumber ?? 0) + 1), severity, open: true };
 }
 
 type RuleName = Pick<Result, 'tableName' | 'ruleName'>;

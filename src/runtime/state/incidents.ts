@@ -3,6 +3,8 @@ import type { Home } from '../../contract/stored.js';
 import type { Part } from '../db/read-parts.js';
 import type { Scope } from '../db/scope.js';
 import type { Insert } from '../db/write-rows.js';
+import { ruleKey } from '../lists.js';
+import { shortHashOf } from '../short-hash.js';
 
 export type IncidentEventKind =
   'OPENED' | 'RAISED' | 'RESOLVED' | 'RETIRED' | 'ACKNOWLEDGED' | 'SNOOZED' | 'ASSIGNED' | 'REPORTED';
@@ -13,6 +15,12 @@ export interface IncidentKey {
   readonly tableName: string;
   readonly ruleName: string;
   readonly incidentNumber: number;
+}
+
+/** The id follows from the rule and the number alone, so that racing runs open the same incident. */
+export function incidentKey(tableName: string, ruleName: string, incidentNumber: number): IncidentKey {
+  const incidentId = `${shortHashOf(ruleKey({ tableName, ruleName }))}-${incidentNumber}`;
+  return { incidentId, tableName, ruleName, incidentNumber };
 }
 
 /** OPENED and RAISED carry the result's message as their note. `actor` is absent where no person acted. */

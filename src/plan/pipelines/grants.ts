@@ -1,0 +1,39 @@
+import { readingGrants, type Grant } from '../../sql/grants.js';
+import { canonicalName, nameParts } from '../../sql/names.js';
+import type { Plan } from '../plan.js';
+
+/** The tables that pipelines watch and cleansed tables read. What a step's own SQL needs, only its author knows. */
+function sourcesOf({ cleansed, pipelines }: Plan): string[] {
+  const watched = pipelines.flatMap(({ spec: { trigger } }) =>
+    (trigger?.streams ?? []).map(({ source }) => source).filter((source) => source !== trigger?.wake),
+  );
+  const own = new Set(cleansed.map(({ name }) => name));
+  return [...cleansed.flatMap(({ reads }) => reads), ...watched].filter((name) => !own.has(name));
+}
+
+/** What pipelines and cleansed tables need that checks do not. */
+export function pipelineGrants(plan: Plan): Grant[] {
+  const { home, warehouse, cleansed, pipelines } = plan;
+  const computes = pipelines
+    .flatMap(({ graph }) => [graph.root, ...graph.steps])
+    .map(({ compute }) => (compute.kind === 'warehouse' ? compute.name : undefined));
+  const others = new Set([...computes, ...cleansed.map((table) => table.warehouse)]);
+  others.delete(warehouse);
+  const containers = (depth: number): string[] => [
+    ...new Set(cleansed.map(({ name }) => canonicalName(nameParts(name).slice(0, depth)))),
+  ];
+  const hasStreams = pipelines.some(({ spec }) => spec.trigger !== undefined);
+  return [
+    ...[...others].map((name) =>
+      name === undefined
+        ? { privilege: 'EXECUTE MANAGED TASK', on: 'ACCOUNT', name: '' }
+        : { privilege: 'USAGE', on: 'WAREHOUSE', name: canonicalName([name]) },
+    ),
+    ...(hasStreams ? [{ privilege: 'CREATE STREAM', on: 'SCHEMA', name: home }] : []),
+    ...readingGrants({ home, native: false, tables: sourcesOf(plan), extra: [] }),
+    ...containers(1).map((name) => ({ privilege: 'USAGE', on: 'DATABASE', name })),
+    ...containers(2).flatMap((name) =>
+      ['USAGE', 'CREATE DYNAMIC TABLE'].map((privilege) => ({ privilege, on: 'SCHEMA', name })),
+    ),
+  ];
+}

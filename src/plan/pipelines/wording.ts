@@ -1,0 +1,23 @@
+import type { Pipeline, PipelineStep } from '../../model/pipelines/model.js';
+import { describeSchedule } from '../schedule.js';
+
+/** To follow "runs". */
+export function describeStart({ schedule, onChange }: Pipeline): string {
+  const sources = onChange.join(' or ');
+  if (schedule.kind === 'manual') return sources === '' ? 'by hand' : `when ${sources} changes`;
+  return describeSchedule(schedule) + (sources === '' ? '' : `, if ${sources} has changed`);
+}
+
+export function describeStep({ action, tables }: PipelineStep): string {
+  const named = tables.join(', ');
+  switch (action.kind) {
+    case 'refresh':
+      return `Refreshes ${named}.`;
+    case 'gate':
+      return `Checks ${named}, and shuts if a rule of severity ${action.blockOn} or above does not pass.`;
+    case 'call':
+      return `Calls ${/^CALL (.*?)\(/.exec(action.statement.text)?.[1] ?? 'a procedure'}.`;
+    case 'sql':
+      return named === '' ? 'Runs SQL.' : `Runs SQL on ${named}.`;
+  }
+}

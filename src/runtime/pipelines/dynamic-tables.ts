@@ -1,0 +1,10 @@
+import { nameParts, quoteName } from '../../sql/names.js';
+import { quoteText } from '../../sql/literals.js';
+import { shownRows, type ShownRow } from './shown.js';
+
+export function shownDynamicTable(table: string): ShownRow | undefined {
+  const parts = nameParts(table);
+  const name = String(parts.pop());
+  const command = `SHOW DYNAMIC TABLES IN SCHEMA ${parts.map(quoteName).join('.')} STARTS WITH ${quoteText(name)}`;
+  return shownRows(command).find((row) => row.name === name);
+}

@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { bundlePage } from './bundle-page.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const stampsFile = join(root, 'dist/.stamps.json');
@@ -20,7 +21,9 @@ function filesUnder(folder, suffix) {
 /** Runs `step` unless it has already run on these inputs. Returns the problems that it found, then or now. */
 async function whenChanged(name, inputs, step) {
   const stamps = existsSync(stampsFile) ? JSON.parse(readFileSync(stampsFile, 'utf8')) : {};
-  const tools = ['package-lock.json', 'scripts/compile.js'].map((path) => readFileSync(join(root, path), 'utf8'));
+  const tools = ['package-lock.json', ...filesUnder('scripts', '.js')].map((path) =>
+    readFileSync(join(root, path), 'utf8'),
+  );
   const hash = createHash('sha1')
     .update(JSON.stringify([tools, inputs]))
     .digest('hex');
@@ -60,19 +63,21 @@ function declare() {
   return tsc('-p', 'tsconfig.types.json');
 }
 
-/** Writes the JavaScript, the procedure bodies and the DSL's declarations, whether or not the types check. */
+/** Writes the JavaScript, the procedure bodies, the report's page and the DSL's declarations, whether or not the types check. */
 export async function compile() {
   mkdirSync(join(root, 'dist'), { recursive: true });
-  const sources = filesUnder('src', '.ts')
+  const sources = [...filesUnder('src', '.ts'), ...filesUnder('src', '.css')]
     .filter((path) => !path.endsWith('.d.ts'))
     .map((path) => [path, readFileSync(join(root, path), 'utf8')]);
   const within = (...starts) => sources.filter(([path]) => starts.some((start) => path.startsWith(`src/${start}`)));
   const runtime = within('runtime/', 'contract/', 'sql/names', 'sql/literals', 'sql/grants');
+  const modules = sources.filter(([path]) => !path.startsWith('src/report/page/'));
 
-  const broken = await whenChanged('javascript', sources, () => transpile(sources.map(([path]) => path)));
+  const broken = await whenChanged('javascript', modules, () => transpile(modules.map(([path]) => path)));
   if (broken.length > 0) return broken;
   return [
     ...(await whenChanged('procedures', [runtime, within('emit/', 'render/lint')], () => emit(runtime))),
+    ...(await whenChanged('page', within('report/page/'), () => bundlePage(root))),
     ...(await whenChanged('declarations', within('index', 'dsl/', 'checks/', 'sql/', 'contract/'), declare)),
   ];
 }

@@ -7,6 +7,7 @@ import { counted, paint, print, printJson } from './print.js';
 import { clearProgress, printNote, showProgress } from './progress.js';
 import { printStep, saveMessages, stepJson } from './rehearse-report.js';
 import { textOption, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';
+import { reportRehearsal } from './sandbox-report.js';
 import { buildForSandbox, deployWithProgress, openWithData, reportingBadInput } from './sandbox-session.js';
 
 interface RehearseArguments extends SandboxArguments {
@@ -61,5 +62,7 @@ async function run(args: RehearseArguments): Promise<ExitCode> {
     const saved = args.messages === undefined ? '' : `, saved in ${args.messages}`;
     print(`${counted(results.length, 'step')}${failures}, ${counted(messages.length, 'message')}${saved}.`);
   }
+  sandbox.intercept(null);
+  if (args.report !== undefined) reportRehearsal(args.report, sandbox, build);
   return failed > 0 ? 1 : 0;
 }

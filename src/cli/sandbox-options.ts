@@ -4,12 +4,14 @@ import type { Argv } from 'yargs';
 import { readInstant } from '../local/data/zones.js';
 import type { ReadOptions } from '../local/data/types.js';
 import { formatOption, UsageError, type CommonOptions } from './command.js';
+import { checkReportPath } from './report-file.js';
 
 /** What `try` and `rehearse` both take. */
 export interface SandboxArguments extends CommonOptions {
   readonly data: string | undefined;
   readonly now: string | undefined;
   readonly env: string | undefined;
+  readonly report: string | undefined;
   readonly format: 'text' | 'json';
   readonly 'date-order': ReadOptions['dateOrder'];
   readonly decimal: ReadOptions['decimal'];
@@ -33,6 +35,8 @@ export function withSandboxOptions(parser: Argv<CommonOptions>): Argv<SandboxArg
     .option('now', textOption('The time to start at, such as 2026-05-01T10:00:00Z'))
     .option('env', textOption("One of the config's environments"))
     .option('format', formatOption)
+    .option('report', textOption('Also write an HTML report to this file'))
+    .check(({ report }) => checkReportPath(report))
     .option('date-order', {
       describe: 'Whether 03/04/2026 has the day or the month first',
       choices: ['dmy', 'mdy'] as const,

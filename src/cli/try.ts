@@ -7,6 +7,7 @@ import { defineCommand, UsageError, type ExitCode } from './command.js';
 import { printJson } from './print.js';
 import { clearProgress, showProgress } from './progress.js';
 import { listOption, textOption, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';
+import { reportTry } from './sandbox-report.js';
 import { buildForSandbox, deployWithProgress, openWithData, reportingBadInput } from './sandbox-session.js';
 import { selectTables } from './select-tables.js';
 import { printResults, type Sample } from './try-report.js';
@@ -68,6 +69,7 @@ async function run(args: TryArguments): Promise<ExitCode> {
   clearProgress();
   if (samples === undefined) printJson({ results });
   else printResults(results, samples);
+  if (args.report !== undefined) reportTry(args.report, sandbox, build, results);
   return results.some(isBlocking) ? 1 : 0;
 }
 

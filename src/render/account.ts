@@ -67,7 +67,7 @@ export function accountFiles(plan: Plan): { paths: string[]; context: object } {
   const role = quoteName(plan.role);
   const usage = usageOf(plan);
   const { email, webhooks } = integrationsOf(plan);
-  const scripts = ['setup', ...(webhooks.length === 0 ? [] : ['webhooks']), 'self-test', 'uninstall'];
+  const scripts = ['setup', ...(webhooks.length === 0 ? [] : ['webhooks']), 'self-test', 'report', 'uninstall'];
   return {
     paths: ['schemachange-config.yml', ...scripts.map((name) => `account/${name}.sql`)],
     context: {

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { asCsv, exportRows } from '../report/exports.js';
+import { snowsteward } from '../support/cli.js';
+import { readFiles, tempFolder } from '../support/folder.js';
+
+const NAME = '</script><!-- caf\u00e9';
+const csv = asCsv(exportRows({ rules: [{ table: 'A', rule: NAME, status: 'PASSED' }] }));
+
+function reportIn(html) {
+  return JSON.parse(/<script type="application\/json" id="report">(.*?)<\/script>/.exec(html)[1]);
+}
+
+test('needs no project, and reads a file as PowerShell saves it', () => {
+  const folder = tempFolder({ 'results.csv': Buffer.from(`\uFEFF${csv}`, 'utf16le') });
+  expect(snowsteward(folder, 'report', 'results.csv')).toEqual({
+    status: 0,
+    stdout: 'Wrote report.html, a report of 1 rule.\n',
+    stderr: '',
+  });
+  expect(reportIn(readFiles(folder)['report.html']).rules).toMatchObject([{ rule: NAME }]);
+});
+
+test.each([
+  [['report', 'cut.csv'], /^cut.csv:3:1 bad-export .*report.sql again/],
+  [['report', 'gone.csv'], /There is no file gone.csv/],
+  [['report', 'results.csv', '--out', 'results.csv'], /ends in .html/],
+  [['try', '--report', 'results.csv'], /ends in .html/],
+])('%j changes no file', (args, message) => {
+  const files = { 'results.csv': csv, 'cut.csv': csv.slice(0, -5), 'report.html': 'The last report' };
+  const folder = tempFolder(files);
+  expect(snowsteward(folder, ...args)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+  expect(readFiles(folder)).toEqual(files);
+});

@@ -1,3 +1,4 @@
+import { computable, computeCleansed } from '../local/cleansed.js';
 import { filesFor } from '../local/deploy.js';
 import { failingRows, isBlocking, type RuleResult } from '../local/results.js';
 import { selectedRules, tryRules, type Selection } from '../local/try-rules.js';
@@ -38,7 +39,8 @@ export const command = defineCommand({
 async function run(args: TryArguments): Promise<ExitCode> {
   const build = await buildForSandbox(args);
   const selection = select(build.model, args);
-  const loaded = new Set(build.data.map((file) => file.name));
+  const cleansed = computable(build.plan, build.data);
+  const loaded = new Set([...build.data, ...cleansed].map(({ name }) => name));
   if (!selection.tables.some((table) => loaded.has(table.name))) {
     throw new UsageError(
       `No table with rules has a data file. Put ${selection.tables[0]?.name}.csv or .parquet in ${args.data ?? 'samples/'}, ` +
@@ -49,9 +51,15 @@ async function run(args: TryArguments): Promise<ExitCode> {
   const needed = new Set(
     selection.tables.flatMap((table) => [table.name, ...table.rules.flatMap((rule) => rule.reads)]),
   );
+  for (const { name, reads } of cleansed.toReversed()) if (needed.has(name)) reads.forEach((read) => needed.add(read));
   const opaque = selection.tables.some((table) => table.rules.some((rule) => rule.volatile));
   const data = build.data.filter((file) => opaque || file.table === undefined || needed.has(file.name));
   const sandbox = await openWithData(args, build, data);
+  computeCleansed(
+    sandbox,
+    build,
+    cleansed.filter(({ name }) => opaque || needed.has(name)),
+  );
   deployWithProgress(
     sandbox,
     filesFor(

@@ -1,13 +1,17 @@
 import type { Files } from '../compile/options.js';
 import type { Model, Table } from '../model/model.js';
+import { outputsOf } from '../model/pipelines/model.js';
+import type { Plan } from '../plan/plan.js';
 import { readSubject } from '../render/subject.js';
 import { openSandbox, SnowflakeError, splitStatements, type Sandbox, type SandboxOptions } from '../sandbox/index.js';
-import { identifier, sql, type Sql } from '../sql/fragment.js';
+import { identifier, join, sql, type Sql } from '../sql/fragment.js';
+import { nameParts } from '../sql/names.js';
 import { integrationStatements } from './integrations.js';
 
 export interface Build {
   readonly files: Files;
   readonly model: Model;
+  readonly plan: Plan;
 }
 
 /** A statement of a generated file failed. */
@@ -38,10 +42,15 @@ export function openAccount(model: Model, options: Pick<SandboxOptions, 'now' | 
   return sandbox;
 }
 
-/** Creates the home database and the integrations, where they are missing. */
+/** Creates the home database, the schemas of cleansed tables and the integrations, where they are missing. */
 export function prepareAccount(sandbox: Sandbox, model: Model): void {
   const session = sandbox.newSession();
   session.execute(sql`CREATE DATABASE IF NOT EXISTS ${identifier(model.config.home.database)}`.text);
+  for (const name of model.cleansed.flatMap(outputsOf)) {
+    const place = nameParts(name).slice(0, 2).map(identifier);
+    session.execute(sql`CREATE DATABASE IF NOT EXISTS ${place.slice(0, 1)}`.text);
+    session.execute(sql`CREATE SCHEMA IF NOT EXISTS ${join(place, '.')}`.text);
+  }
   for (const statement of integrationStatements(model)) session.execute(statement.text);
 }
 

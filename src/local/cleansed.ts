@@ -1,0 +1,29 @@
+// A cleansed table needs no data file of its own: it is computed from those of its sources.
+import type { DynamicTablePlan } from '../plan/pipelines/cleansed.js';
+import type { Plan } from '../plan/plan.js';
+import { subjectPath } from '../render/subject.js';
+import { SnowflakeError, type Sandbox } from '../sandbox/index.js';
+import { sql } from '../sql/fragment.js';
+import { DeployError, type Build } from './deploy.js';
+
+/** Those that have no file and whose sources all have data, each after those that it reads. */
+export function computable({ cleansed }: Plan, files: readonly { readonly name: string }[]): DynamicTablePlan[] {
+  const present = new Set(files.map(({ name }) => name));
+  return cleansed.filter(
+    ({ name, reads }) => !present.has(name) && reads.every((source) => present.has(source)) && present.add(name),
+  );
+}
+
+export function computeCleansed(sandbox: Sandbox, { files }: Build, tables: readonly DynamicTablePlan[]): void {
+  const session = sandbox.newSession();
+  for (const { name, version, definition } of tables) {
+    try {
+      session.execute(sql`EXECUTE IMMEDIATE ${definition}`.text);
+    } catch (error) {
+      if (!(error instanceof SnowflakeError)) throw error;
+      const path = subjectPath({ kind: 'cleansed', name });
+      const line = (files.get(path) ?? '').split('\n').findIndex((text) => text.includes(version)) + 1;
+      throw new DeployError(path, line, error);
+    }
+  }
+}

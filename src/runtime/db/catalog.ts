@@ -1,9 +1,10 @@
 // What INFORMATION_SCHEMA says of the users' tables.
 import { quoteText } from '../../sql/literals.js';
-import { nameParts, quoteName } from '../../sql/names.js';
+import { canonicalName, nameParts, quoteName } from '../../sql/names.js';
+import { distinct, groupedBy } from '../lists.js';
 import type { Attempt } from './execute.js';
 import { readEach } from './read-each.js';
-import { micros } from './read-parts.js';
+import { micros, type Part } from './read-parts.js';
 
 export interface TableFacts {
   readonly type: string;
@@ -27,9 +28,27 @@ export function informationSchemaOf(table: string): string {
   return `${quoteName(String(nameParts(table)[0]))}.INFORMATION_SCHEMA`;
 }
 
-function rowsAbout(table: string, view: string): string {
-  const [, schema, name] = nameParts(table).map(quoteText);
-  return `${informationSchemaOf(table)}.${view} WHERE TABLE_SCHEMA = ${String(schema)} AND TABLE_NAME = ${String(name)}`;
+/** One query for each database, as each costs Snowflake about as much as one for a single table. */
+function readAbout<Row>(
+  tables: readonly string[],
+  view: string,
+  fields: Part<Row>['fields'],
+): Map<string, Attempt<Row[]>> {
+  type Located = Row & { readonly inSchema: string; readonly inTable: string };
+  const listed = (names: readonly string[], at: number): string =>
+    distinct(names.map((name) => quoteText(String(nameParts(name)[at])))).join(', ');
+  const byDatabase = readEach(Array.from(groupedBy(tables, informationSchemaOf)), ([schema, names]): Part<Located> => ({
+    fields: { ...fields, inSchema: 'TABLE_SCHEMA', inTable: 'TABLE_NAME' } as Part<Located>['fields'],
+    from: `${schema}.${view} WHERE TABLE_SCHEMA IN (${listed(names, 1)}) AND TABLE_NAME IN (${listed(names, 2)})`,
+  }));
+  const found = new Map<string, Attempt<Row[]>>();
+  byDatabase.forEach((rows, [, names]) => {
+    const own = groupedBy(rows.ok ? rows.value : [], (row) => canonicalName([row.inSchema, row.inTable]));
+    for (const name of names) {
+      found.set(name, rows.ok ? { ok: true, value: own.get(canonicalName(nameParts(name).slice(1))) ?? [] } : rows);
+    }
+  });
+  return found;
 }
 
 export function absenceOf(table: string): string {
@@ -46,7 +65,7 @@ export function readTableFacts(tables: readonly string[]): Map<string, Attempt<T
     created: micros('CREATED'),
     altered: micros('LAST_ALTERED'),
   };
-  return readEach<string, TableFacts>(tables, (table) => ({ fields, from: rowsAbout(table, 'TABLES') }));
+  return readAbout<TableFacts>(tables, 'TABLES', fields);
 }
 
 export function readColumnFacts(tables: readonly string[]): Map<string, Attempt<ColumnFacts[]>> {
@@ -58,5 +77,5 @@ export function readColumnFacts(tables: readonly string[]): Map<string, Attempt<
     scale: 'NUMERIC_SCALE',
     length: 'CHARACTER_MAXIMUM_LENGTH',
   };
-  return readEach<string, ColumnFacts>(tables, (table) => ({ fields, from: rowsAbout(table, 'COLUMNS') }));
+  return readAbout<ColumnFacts>(tables, 'COLUMNS', fields);
 }

@@ -5,7 +5,7 @@ import type { Scope } from '../db/scope.js';
 import type { Watched } from '../dmfs/wanted.js';
 import { compareText, distinct, groupedBy, indexedBy } from '../lists.js';
 import { liveRules } from '../rules/rule.js';
-import { isPaused, type Memory, type PauseState } from '../state/memory.js';
+import { isPaused, unfinishedWorkPart, type Memory, type PauseState, type WorkState } from '../state/memory.js';
 import { ruleRowsPart, type RuleRow } from '../state/rules.js';
 import { settingsPart, tablesPart } from '../state/tables.js';
 import { recordedParts, Recorder } from './record.js';
@@ -17,6 +17,8 @@ export interface Loaded {
   readonly ruleRows: readonly RuleRow[];
   /** In name order: each table that is compiled, has a row in DMF_METADATA, or once had a DMF of ours. */
   readonly tables: readonly Watched[];
+  /** What the graph that was asked about has left, whatever the table. */
+  readonly unfinished: readonly Memory<WorkState>[];
   readonly recorder: Recorder;
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the kind tells the type
   recall<State>(kind: string, tableName: string, item?: string): State | undefined;
@@ -31,13 +33,14 @@ function workingMemoryPart(home: Home, scope: Scope): Part<Memory<unknown>> {
   };
 }
 
-export function loadTables(home: Home, scope: Scope): Loaded {
+export function loadTables(home: Home, scope: Scope, graph?: string): Loaded {
   const read = readParts({
     ...recordedParts(home, scope),
     settings: settingsPart(home),
     tables: tablesPart(home, scope),
     rules: ruleRowsPart(home, scope),
     memories: workingMemoryPart(home, scope),
+    unfinished: unfinishedWorkPart(home, graph ?? ''),
   });
   const memories = indexedBy(read.memories, ({ kind, tableName, item }) => JSON.stringify([kind, tableName, item]));
   const pauses = read.memories.filter(({ kind }) => kind === 'pause') as Memory<PauseState>[];
@@ -61,6 +64,7 @@ export function loadTables(home: Home, scope: Scope): Loaded {
         countsRows: counted.has(tableName),
         paused: isPaused(pauses, tableName),
       })),
+    unfinished: read.unfinished,
     recorder: new Recorder(home, read),
     recall: (kind, tableName, item = '') => memories.get(JSON.stringify([kind, tableName, item]))?.state as never,
   };

@@ -1,0 +1,78 @@
+// Rules about a table's column list.
+import type { Home } from '../../contract/stored.js';
+import { absenceOf, readColumnFacts, type ColumnFacts } from '../db/catalog.js';
+import type { Insert } from '../db/write-rows.js';
+import { distinct, flatMapped } from '../lists.js';
+import type { LiveRule } from '../rules/rule.js';
+import type { Loaded } from '../run/load.js';
+import { columnDifferences, typeInWords } from './column-differences.js';
+import { changeInWords, schemaChanges, type KnownColumn, type SchemaChange } from './drift.js';
+import { readOrigins } from './native-drift.js';
+import type { Reading } from './reading.js';
+
+/** Kind `columns`: the list that the next run compares with, and when it was first seen so. */
+interface ColumnsState {
+  readonly columns: readonly KnownColumn[];
+  readonly since: number;
+}
+
+function counted(phrases: readonly string[]): Reading {
+  return { value: phrases.length, detail: phrases.length === 0 ? undefined : phrases.join('; ') };
+}
+
+function driftOf(loaded: Loaded, tableName: string, facts: readonly ColumnFacts[], id?: string): SchemaChange[] {
+  const columns = facts.map((column) => ({ name: column.name, type: typeInWords(column) }));
+  const before = loaded.recall<ColumnsState>('columns', tableName);
+  const listed = (list: readonly KnownColumn[] = []): string =>
+    JSON.stringify(list.map(({ name, type }) => [name, type]));
+  if (listed(before?.columns) === listed(columns)) return [];
+  const state: ColumnsState = { columns, since: loaded.moment.now };
+  loaded.recorder.remember({ kind: 'columns', tableName, item: '', state });
+  return before === undefined ? [] : schemaChanges(before.columns, columns, readOrigins(id, before.since));
+}
+
+/** `referenceOf` gives the REF_ID of a rule's DMF, if Snowflake runs one for it. */
+export function measureByColumns(
+  home: Home,
+  loaded: Loaded,
+  rules: readonly LiveRule[],
+  referenceOf: (rule: LiveRule) => string | undefined,
+): { readings: Map<LiveRule, Reading>; changes: Insert } {
+  const own = rules.filter(({ method }) => method.by === 'columns');
+  const lists = readColumnFacts(distinct(own.map((rule) => rule.tableName)));
+  const drifts = new Map<string, SchemaChange[]>();
+
+  function readingOf(rule: LiveRule): Reading {
+    const { tableName, method } = rule;
+    const list = lists.get(tableName);
+    if (list?.ok === false) return { error: list.error };
+    if (list === undefined || list.value.length === 0 || method.by !== 'columns')
+      return { error: absenceOf(tableName) };
+    const columns = list.value.sort((a, b) => a.place - b.place);
+    if (method.columns.of === 'count') return { value: columns.length };
+    if (method.columns.of === 'differences') return counted(columnDifferences(method.columns, columns));
+    const drift = drifts.get(tableName) ?? driftOf(loaded, tableName, columns, referenceOf(rule));
+    drifts.set(tableName, drift);
+    return counted(drift.map(changeInWords));
+  }
+
+  const readings = new Map(own.map((rule): [LiveRule, Reading] => [rule, readingOf(rule)]));
+  const changes: Insert = {
+    table: `${home.schema}.DQ_SCHEMA_CHANGES`,
+    columns: {
+      tableName: 'text',
+      changeType: 'text',
+      columnName: 'text',
+      oldColumnName: 'text',
+      oldDataType: 'text',
+      newDataType: 'text',
+      runId: 'text',
+      detectedAt: 'timeOrNow',
+      inferred: 'boolean',
+    },
+    rows: flatMapped(Array.from(drifts), ([tableName, drift]) =>
+      drift.map((change) => ({ ...change, tableName, runId: loaded.moment.id })),
+    ),
+  };
+  return { readings, changes };
+}

@@ -1,0 +1,14 @@
+import type { Home } from '../../contract/stored.js';
+import { EVERY_TABLE, theseTables } from '../db/scope.js';
+import { applyDmfs, type ApplySummary } from '../deploy/apply.js';
+import { GivenOptions } from '../options.js';
+import { loadTables, requireKnown } from '../run/load.js';
+
+export function main(home: Home, given: unknown): ApplySummary {
+  const tables = new GivenOptions(given, ['table', 'tables']).tables(home);
+  const loaded = loadTables(home, tables === undefined ? EVERY_TABLE : theseTables(tables));
+  // A table whose last row was deleted is known only by the DMFs that it still has.
+  const unlisted = tables?.filter((name) => !loaded.tables.some(({ tableName }) => tableName === name));
+  requireKnown(home, loaded, unlisted);
+  return applyDmfs(home, loaded);
+}

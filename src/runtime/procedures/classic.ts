@@ -1,0 +1,37 @@
+// The two procedures of the metadata-table pattern, which answer in one line.
+import type { Home } from '../../contract/stored.js';
+import { callWith } from '../db/execute.js';
+import { readRows } from '../db/read-parts.js';
+import { EVERY_TABLE } from '../db/scope.js';
+import type { ApplySummary } from '../deploy/apply.js';
+import { stampMeasured } from '../deploy/stamps.js';
+import { countOf } from '../messages/phrases.js';
+import type { RunSummary } from '../run/summary.js';
+import { ruleRowsPart } from '../state/rules.js';
+
+function applyInWords(home: Home): string {
+  const { schedules, attached, changed, detached, problems } = callWith(
+    `${home.schema}.APPLY_DMFS`,
+    {},
+  ) as ApplySummary;
+  const named = problems.map(
+    ({ table, rule, message }) => ` ${rule === undefined ? '' : `${rule} on `}${table}: ${message}`,
+  );
+  return (
+    `${countOf(schedules, 'schedule')} set, ${countOf(attached, 'DMF')} attached, ${changed} changed, ` +
+    `${detached} detached, ${countOf(problems.length, 'problem')}.${named.join('')}`
+  );
+}
+
+function runInWords(home: Home): string {
+  const { runId, rules, passed, failed, errors, skipped } = callWith(`${home.schema}.RUN_CHECKS`, {}) as RunSummary;
+  stampMeasured(home, readRows(ruleRowsPart(home, EVERY_TABLE)));
+  return (
+    `Run ${runId} checked ${countOf(rules, 'rule')}: ${passed} passed, ${failed} failed, ` +
+    `${errors} could not be measured, ${skipped} skipped.`
+  );
+}
+
+export function main(home: Home, action: 'apply' | 'run'): string {
+  return action === 'apply' ? applyInWords(home) : runInWords(home);
+}

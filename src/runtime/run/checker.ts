@@ -1,0 +1,141 @@
+// Checks tables a batch at a time, and hands the results to the recorder.
+import type { Home } from '../../contract/stored.js';
+import { attempt } from '../db/execute.js';
+import type { Insert } from '../db/write-rows.js';
+import { reconcileDmfs, type DmfProblem } from '../dmfs/reconcile.js';
+import type { Watched } from '../dmfs/wanted.js';
+import { flatMapped } from '../lists.js';
+import { measureByColumns } from '../measure/by-columns.js';
+import { measureByDmf } from '../measure/by-dmf.js';
+import { measureBySql, type TableReading } from '../measure/by-sql.js';
+import { Histories } from '../measure/history.js';
+import { readNativeResults } from '../measure/native-results.js';
+import type { Reading } from '../measure/reading.js';
+import { carriedResult, readInputs, type Inputs } from '../measure/unchanged.js';
+import { ONE_SECOND } from '../messages/time.js';
+import type { LiveRule } from '../rules/rule.js';
+import type { TableState } from '../state/memory.js';
+import type { Result } from '../state/results.js';
+import { hasRowsResult } from './has-rows.js';
+import type { Loaded } from './load.js';
+import { readingResult, type Stamp } from './result.js';
+
+/** A table, and those of its rules that this run is asked for. */
+export interface Job {
+  readonly watched: Watched;
+  readonly rules: readonly LiveRule[];
+}
+
+export class Checker {
+  /** This run's own result for each rule. */
+  readonly results: Result[];
+  /** What went wrong beside the measuring. */
+  readonly warnings: DmfProblem[];
+  private readonly home: Home;
+  private readonly loaded: Loaded;
+  private readonly inputs: Inputs;
+  private readonly histories: Histories;
+  private readonly startedAt: number;
+  private pending: Insert[];
+
+  constructor(home: Home, loaded: Loaded, jobs: readonly Job[]) {
+    this.results = [];
+    this.warnings = [];
+    this.home = home;
+    this.loaded = loaded;
+    this.startedAt = Date.now();
+    this.inputs = readInputs(jobs.map(({ watched, rules }) => ({ ...watched, rules })));
+    this.histories = new Histories(loaded);
+    this.pending = [];
+  }
+
+  check(jobs: readonly Job[]): void {
+    const { home, loaded } = this;
+    const { recorder } = loaded;
+    const began = Date.now();
+    // Whole seconds on top of the database's clock, which JavaScript's need not agree with.
+    const measurementTime = loaded.moment.now + Math.floor((began - this.startedAt) / 1000) * ONE_SECOND;
+    const stamp: Stamp = { runId: loaded.moment.id, measurementTime, source: 'MEASURED' };
+    const references = this.repairDmfs(jobs);
+    this.readNative(references);
+
+    const carried = new Map<LiveRule, Result | undefined>();
+    const all = flatMapped(jobs, (job) => job.rules);
+    for (const rule of all) carried.set(rule, carriedResult(recorder, rule, this.inputs, stamp));
+    const due = all.filter((rule) => carried.get(rule) === undefined);
+    const bySql = measureBySql(due, (rule) => recorder.lastResult(rule)?.state.status === 'ERROR');
+    const byColumns = measureByColumns(home, loaded, due, (rule) => references.get(rule));
+    this.pending.push(byColumns.changes);
+    const millis = Math.round((Date.now() - began) / jobs.length);
+
+    for (const { watched, rules } of jobs) {
+      const table = bySql.tables.get(watched.tableName) ?? {};
+      const byDmf = measureByDmf(rules, table, (rule) => this.whyUnattached(rule));
+      const own = rules.map((rule) => {
+        const reading = bySql.readings.get(rule) ?? byColumns.readings.get(rule) ?? byDmf.get(rule);
+        return carried.get(rule) ?? this.judged(rule, stamp, reading);
+      });
+      const isFailing = own.some(({ status }) => status === 'FAILED');
+      for (const result of own.concat(hasRowsResult(loaded, watched, { reading: table, isFailing, stamp }))) {
+        recorder.add(result);
+        this.results.push(result);
+      }
+      this.rememberTable(watched.tableName, table, millis);
+    }
+  }
+
+  /** Writes all that is collected, in one transaction. */
+  flush(): void {
+    this.loaded.recorder.flush(this.pending);
+    this.pending = [];
+  }
+
+  private judged(rule: LiveRule, stamp: Stamp, measured: Reading | undefined): Result {
+    const reading = measured ?? { error: rule.method.by === 'nothing' ? rule.method.error : 'It was not measured.' };
+    const history = attempt(() => this.histories.advance(rule, reading.value));
+    const result = history.ok
+      ? readingResult(rule, stamp, reading, history.value)
+      : readingResult(rule, stamp, { error: history.error }, []);
+    return { ...result, inputs: this.inputs.get(rule) };
+  }
+
+  /** Gives the REF_ID of each rule that Snowflake runs on a schedule of its own. */
+  private repairDmfs(jobs: readonly Job[]): Map<LiveRule, string> {
+    const mayAttach = jobs
+      .map((job) => job.watched)
+      .filter(({ table }) => table?.engine === 'dmf' || this.loaded.engine !== 'scan');
+    const references = new Map<LiveRule, string>();
+    for (const { done, problems } of reconcileDmfs(this.home, this.loaded, mayAttach)) {
+      this.warnings.push(...problems);
+      for (const { id, kind, wanted } of done) {
+        if (id === undefined || kind !== 'keep') continue;
+        for (const { rule, scheduled } of wanted) if (scheduled && rule !== undefined) references.set(rule, id);
+      }
+    }
+    return references;
+  }
+
+  private readNative(references: ReadonlyMap<LiveRule, string>): void {
+    const read = attempt(() => readNativeResults(this.loaded, references));
+    if (read.ok) return read.value.forEach((result) => this.loaded.recorder.add(result));
+    const message = `The results of Snowflake's own runs could not be read: ${read.error}`;
+    new Set(Array.from(references.keys(), (rule) => rule.tableName)).forEach((table) =>
+      this.warnings.push({ table, message }),
+    );
+  }
+
+  private whyUnattached({ tableName, ruleName }: LiveRule): string | undefined {
+    return this.warnings.find(({ table, rule = ruleName }) => table === tableName && rule === ruleName)?.message;
+  }
+
+  private rememberTable(tableName: string, reading: TableReading, millis: number): void {
+    const before = this.loaded.recall<TableState>('table', tableName);
+    const state: TableState = {
+      millis: reading.hasRows === undefined ? before?.millis : millis,
+      rows: reading.rows ?? before?.rows,
+      hadRows: before?.hadRows === true || reading.hasRows === true,
+      trouble: reading.error === undefined ? undefined : 'unreadable',
+    };
+    this.loaded.recorder.remember({ kind: 'table', tableName, item: '', state });
+  }
+}

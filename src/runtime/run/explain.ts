@@ -1,0 +1,62 @@
+// A verdict in one sentence. It holds counts and limits, never a row's values.
+import type { Limit, RangeLimit } from '../../contract/criteria.js';
+import type { Reading } from '../measure/reading.js';
+import { countOf, spanInWords } from '../messages/phrases.js';
+import { ONE_SECOND } from '../messages/time.js';
+import { historyNeeded, type Verdict } from '../verdict.js';
+
+const AGE_UNIT = 'seconds old';
+
+/** Fifteen digits hide the noise of binary fractions. */
+function numberInWords(value: number, digits = 15): string {
+  const text = String(Number.isInteger(value) ? value : Number(value.toPrecision(digits)));
+  return text.replace(/^(-?\d+)/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+}
+
+function amountInWords(value: number, unit: string | undefined, digits?: number): string {
+  if (unit !== AGE_UNIT || value < 120) return numberInWords(value, digits) + (unit === AGE_UNIT ? ' seconds' : '');
+  return spanInWords(value * ONE_SECOND);
+}
+
+function rangeInWords({ min, max, above, below }: RangeLimit, unit: string | undefined): string {
+  const say = (value: number): string => amountInWords(value, unit);
+  if (max === 0 && (min === 0 || (min === undefined && unit !== undefined))) return 'none';
+  if (min !== undefined && max !== undefined) return min === max ? say(min) : `${say(min)} to ${say(max)}`;
+  const phrases: string[] = [];
+  if (min !== undefined) phrases.push(`at least ${say(min)}`);
+  if (above !== undefined) phrases.push(`more than ${say(above)}`);
+  if (max !== undefined) phrases.push(`at most ${say(max)}`);
+  if (below !== undefined) phrases.push(`less than ${say(below)}`);
+  return phrases.length === 0 ? 'any value' : phrases.join(' and ');
+}
+
+function limitInWords(limit: Limit, { lowerBound = 0, upperBound = 0 }: Verdict, unit: string | undefined): string {
+  if (limit.kind === 'range') return rangeInWords(limit, unit);
+  const between = `${amountInWords(lowerBound, unit, 6)} to ${amountInWords(upperBound, unit, 6)}`;
+  if (limit.kind === 'band') return `${between}, going by earlier runs`;
+  const percent = `${numberInWords((100 * limit.num) / limit.den)}%`;
+  return limit.kind === 'share' ? `at most ${percent}` : `${between}, within ${percent} of the last run`;
+}
+
+function valueInWords(value: number, { rows, base }: Reading, unit: string | undefined): string {
+  if (unit === undefined) return `The value is ${numberInWords(value)}`;
+  if (unit === AGE_UNIT) return `${amountInWords(value, unit)} old`;
+  const noun = value === 1 ? unit.replace(/s(?= |$)/, '') : unit;
+  const whole = base ?? (/.\brows\b/.test(unit) ? rows : undefined);
+  return `${numberInWords(value)} ${noun}${whole === undefined ? '' : ` of ${numberInWords(whole)}`}`;
+}
+
+export function explainVerdict(verdict: Verdict, reading: Reading, unit: string | undefined, known: number): string {
+  const { reason, limit, status } = verdict;
+  if (reason === 'empty' || reading.value === undefined) {
+    const cause = reading.rows === 0 ? 'There are no rows to check' : 'There is no value to measure';
+    return status === 'PASSED' ? `${cause}.` : `${cause}, and this rule needs one.`;
+  }
+  if (reason === 'notANumber') return 'The value is NaN.';
+  const found = valueInWords(reading.value, reading, unit);
+  if (reason === 'learning') {
+    return `${found}. Still learning: it has ${known} of the ${countOf(historyNeeded(limit), 'earlier run')} that it needs.`;
+  }
+  const expected = `${reason === 'warn' ? 'it warns unless' : 'expected'} ${limitInWords(limit, verdict, unit)}`;
+  return `${found}; ${expected}.${reading.detail === undefined ? '' : ` ${reading.detail}.`}`;
+}

@@ -1,0 +1,43 @@
+import type { Reading } from '../measure/reading.js';
+import { clipped, withoutRowValues } from '../messages/phrases.js';
+import type { LiveRule } from '../rules/rule.js';
+import type { Result } from '../state/results.js';
+import { judge } from '../verdict.js';
+import { explainVerdict } from './explain.js';
+
+/** Which run a result belongs to, and where its numbers came from. */
+export type Stamp = Pick<Result, 'runId' | 'measurementTime' | 'source'>;
+
+const MAX_MESSAGE_LENGTH = 2000;
+
+export function resultOf(
+  rule: LiveRule,
+  stamp: Stamp,
+  what: Partial<Result> & Pick<Result, 'status' | 'message'>,
+): Result {
+  const { tableName, ruleName, metricName, severity } = rule;
+  const message = clipped(what.message, MAX_MESSAGE_LENGTH);
+  return { tableName, ruleName, metricName, severity, fingerprint: rule.row.fingerprint, ...what, ...stamp, message };
+}
+
+/** JSON has no NaN or infinity. */
+function ifFinite(value: number | undefined): number | undefined {
+  return value !== undefined && Number.isFinite(value) ? value : undefined;
+}
+
+export function readingResult(rule: LiveRule, stamp: Stamp, reading: Reading, history: readonly number[]): Result {
+  if (reading.error !== undefined) {
+    const message = rule.method.by === 'nothing' ? reading.error : withoutRowValues(reading.error);
+    return resultOf(rule, stamp, { status: 'ERROR', message });
+  }
+  const verdict = judge(rule.criteria, reading, history);
+  return resultOf(rule, stamp, {
+    status: verdict.status,
+    severity: verdict.reason === 'warn' ? 'warning' : rule.severity,
+    message: explainVerdict(verdict, reading, rule.row.spec?.unit, history.length),
+    metricCount: ifFinite(reading.value),
+    rowsChecked: reading.rows,
+    lowerBound: ifFinite(verdict.lowerBound),
+    upperBound: ifFinite(verdict.upperBound),
+  });
+}

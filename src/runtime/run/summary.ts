@@ -1,0 +1,60 @@
+import { isAtLeast, type Severity, type Status } from '../../contract/criteria.js';
+import type { DmfProblem } from '../dmfs/reconcile.js';
+import { countOf } from '../messages/phrases.js';
+import type { Result } from '../state/results.js';
+import { HAS_ROWS_RULE } from './has-rows.js';
+import { isBadResult } from './record.js';
+
+export interface RunProblem {
+  readonly table: string;
+  readonly rule: string;
+  readonly status: Status;
+  readonly severity: Severity;
+  readonly message: string;
+}
+
+/** What RUN_CHECKS returns. */
+export interface RunSummary {
+  readonly runId: string;
+  readonly rules: number;
+  readonly passed: number;
+  readonly failed: number;
+  readonly errors: number;
+  readonly skipped: number;
+  readonly problems: readonly RunProblem[];
+  readonly warnings: readonly DmfProblem[];
+}
+
+const MOST_NAMED_IN_ERROR = 20;
+
+export function summaryOf(runId: string, results: readonly Result[], warnings: readonly DmfProblem[]): RunSummary {
+  const rules = results.filter(({ ruleName }) => ruleName !== HAS_ROWS_RULE);
+  const count = (wanted: Status): number => rules.filter(({ status }) => status === wanted).length;
+  return {
+    runId,
+    rules: rules.length,
+    passed: count('PASSED'),
+    failed: count('FAILED'),
+    errors: count('ERROR'),
+    skipped: count('SKIPPED'),
+    problems: results.filter(isBadResult).map(({ tableName, ruleName, status, severity, message }) => ({
+      table: tableName,
+      rule: ruleName,
+      status,
+      severity,
+      message,
+    })),
+    warnings,
+  };
+}
+
+/** A rule that could not be measured counts as failed, and so does a run that measured nothing. */
+export function raiseFrom(summary: RunSummary, floor: Severity): void {
+  if (summary.rules === 0) throw new Error('No rule was checked: all that were asked for are switched off or paused.');
+  const bad = summary.problems.filter(({ severity }) => isAtLeast(severity, floor));
+  if (bad.length === 0) return;
+  const named = bad
+    .slice(0, MOST_NAMED_IN_ERROR)
+    .map(({ table, rule, status, message }) => `${rule} on ${table} (${status}): ${message}`);
+  throw new Error(`${countOf(bad.length, 'rule')} did not pass in run ${summary.runId}. ${named.join(' ')}`);
+}

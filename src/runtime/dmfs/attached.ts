@@ -73,10 +73,13 @@ function attachedFrom(rows: readonly ReferenceRow[]): AttachedDmf[] {
       filter,
       dmf: canonicalName(dmf),
       columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
-      second: other && {
-        table: canonicalName(parseName(other.name) ?? other.name.split('.')),
-        columns: (other.columns ?? []).map((column) => column.name),
-      },
+      second:
+        other === undefined
+          ? undefined
+          : {
+              table: canonicalName(parseName(other.name) ?? other.name.split('.')),
+              columns: (other.columns ?? []).map((column) => column.name),
+            },
       expectations: [],
     };
     if (name !== undefined) attached.expectations.push({ name, expression });

@@ -20,7 +20,6 @@ export interface Loaded {
   /** What the graph that was asked about has left, whatever the table. */
   readonly unfinished: readonly Memory<WorkState>[];
   readonly recorder: Recorder;
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the kind tells the type
   recall<State>(kind: string, tableName: string, item?: string): State | undefined;
 }
 

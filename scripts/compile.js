@@ -70,7 +70,7 @@ export async function compile() {
     .filter((path) => !path.endsWith('.d.ts'))
     .map((path) => [path, readFileSync(join(root, path), 'utf8')]);
   const within = (...starts) => sources.filter(([path]) => starts.some((start) => path.startsWith(`src/${start}`)));
-  const runtime = within('runtime/', 'contract/', 'sql/names', 'sql/literals', 'sql/grants');
+  const runtime = within('runtime/', 'contract/', 'sql/');
   const modules = sources.filter(([path]) => !path.startsWith('src/report/page/'));
 
   const broken = await whenChanged('javascript', modules, () => transpile(modules.map(([path]) => path)));

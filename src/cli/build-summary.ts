@@ -1,4 +1,5 @@
 import type { Change } from '../output/changes.js';
+import type { Cost } from '../plan/cost.js';
 import type { Plan } from '../plan/plan.js';
 import { counted, paint } from './print.js';
 
@@ -12,6 +13,11 @@ export function describeTables({ tables }: Plan): string {
   );
   const rules = tables.reduce((sum, table) => sum + table.rules.length, 0);
   return `${lines.join('')}Built ${counted(rules, 'rule')} on ${counted(tables.length, 'table')}.`;
+}
+
+export function describeCost({ statements, tableReads }: Cost): string {
+  if (statements === 0) return 'Nothing is scheduled.';
+  return `The schedules cost about ${counted(statements, 'statement')} and ${counted(tableReads, 'table read')} a day.`;
 }
 
 /** Counts the changes, and names the files if they are few. */

@@ -6,7 +6,8 @@ import { watchProject } from '../load/watch.js';
 import { changesBetween, obstacles } from '../output/changes.js';
 import { readGenerated } from '../output/read-generated.js';
 import { writeChanges } from '../output/write-changes.js';
-import { describeChanges, describeTables } from './build-summary.js';
+import { dailyCost } from '../plan/cost.js';
+import { describeChanges, describeCost, describeTables } from './build-summary.js';
 import { defineCommand, type ExitCode, UsageError } from './command.js';
 import { printDiagnostics } from './diagnostics.js';
 import { print, printError } from './print.js';
@@ -42,7 +43,7 @@ async function build(loading: Loading, { out, env, mode }: Job): Promise<ExitCod
     return 1;
   }
   if (mode !== 'check') writeChanges(out, changes);
-  if (mode === 'write') print(describeTables(compilation.plan));
+  if (mode === 'write') print(`${describeTables(compilation.plan)}\n${describeCost(dailyCost(compilation.model))}`);
   print(changes.length > 0 ? describeChanges(`${shown(out)}:`, changes) : `${shown(out)} is up to date.`);
   return 0;
 }

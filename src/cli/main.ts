@@ -52,6 +52,10 @@ async function main(args: string[]): Promise<void> {
 
 function explain(error: unknown): string {
   if (error instanceof UsageError || (error instanceof Error && 'syscall' in error)) return error.message;
+  // An optional dependency is missing, and the message says how to install it.
+  if (error instanceof Error && (error.cause as NodeJS.ErrnoException | undefined)?.code === 'MODULE_NOT_FOUND') {
+    return error.message;
+  }
   return `Snowsteward failed unexpectedly. Please report this:\n${error instanceof Error ? error.stack : String(error)}`;
 }
 

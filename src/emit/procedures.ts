@@ -2,7 +2,7 @@ import { Project, type ts } from 'ts-morph';
 import { lintBody } from '../render/lint.js';
 import { escapeBody } from './escape-body.js';
 import { type Declaration, declaredNames, reach, readDeclaration } from './reach.js';
-import { toJavaScript } from './to-javascript.js';
+import { HELPERS, toJavaScript } from './to-javascript.js';
 
 /** Snowflake recommends no more for a handler. */
 const MAX_BODY_BYTES = 100_000;
@@ -47,7 +47,11 @@ function bodyProblems(body: string, declarations: readonly Declaration[]): strin
 
 /** Turns each src/runtime/procedures/*.ts among `sources` (path to text) into the body of a JavaScript procedure. */
 export async function emitProcedures(sources: ReadonlyMap<string, string>): Promise<Emitted> {
-  const project = new Project({ useInMemoryFileSystem: true, compilerOptions: { allowJs: true, noLib: true } });
+  const project = new Project({
+    useInMemoryFileSystem: true,
+    compilerOptions: { allowJs: true, noLib: true, paths: { tslib: ['/helpers.js'] } },
+  });
+  project.createSourceFile('/helpers.js', HELPERS);
   const procedures: Record<string, string> = {};
   const problems: string[] = [];
   for (const [path, source] of sources) {

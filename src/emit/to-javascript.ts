@@ -39,10 +39,23 @@ const withoutAmpersands: ts.TransformerFactory<ts.SourceFile> = (context) => {
   return (file) => ts.visitEachChild(file, visit, context);
 };
 
+/** Stands in for TypeScript's helper for `const { a, ...rest } = b`, which is hard to read and full of `&&`. */
+export const HELPERS = `/** A copy of an object without some of its keys. */
+export function __rest(object, keys) {
+  const rest = Object.assign({}, object);
+  for (const key of keys) delete rest[key];
+  return rest;
+}`;
+
 /** One runtime module as laid-out ES2017, with its comments and without its types. */
 export async function toJavaScript(source: string): Promise<string> {
   const { outputText } = ts.transpileModule(source, {
-    compilerOptions: { target: ts.ScriptTarget.ES2017, module: ts.ModuleKind.ESNext, newLine: ts.NewLineKind.LineFeed },
+    compilerOptions: {
+      target: ts.ScriptTarget.ES2017,
+      module: ts.ModuleKind.ESNext,
+      newLine: ts.NewLineKind.LineFeed,
+      importHelpers: true,
+    },
     transformers: { after: [withoutAmpersands] },
   });
   return format(outputText, { parser: 'acorn', singleQuote: true, printWidth: 120 });

@@ -103,3 +103,11 @@ describe('refuses', () => {
 test("the product's own procedures emit", async () => {
   expect(await compile()).toEqual([]);
 });
+
+test('modules that take the rest of an object share one helper', async () => {
+  const body = await bodyOf(
+    "import { f } from '../f.js'; export function main({ a, ...rest }) { return [a, rest, f(rest)]; }",
+    { 'f.ts': 'export function f({ b, ...rest }) { return rest; }' },
+  );
+  expect(call(body, { a: 1, b: 2, c: 3 })).toEqual([1, { b: 2, c: 3 }, { c: 3 }]);
+});

@@ -8,7 +8,7 @@ import { readGenerated } from '../output/read-generated.js';
 import { writeChanges } from '../output/write-changes.js';
 import { dailyCost } from '../plan/cost.js';
 import { describeChanges, describeCost, describeTables } from './build-summary.js';
-import { defineCommand, type ExitCode, UsageError } from './command.js';
+import { defineCommand, type ExitCode, explain, UsageError } from './command.js';
 import { printDiagnostics } from './diagnostics.js';
 import { print, printError } from './print.js';
 
@@ -73,7 +73,9 @@ export const command = defineCommand({
       }
       return await watchProject(project, async () => {
         const loading = loader.load(project);
-        await build(loading, { out, env, mode: 'watch' });
+        await build(loading, { out, env, mode: 'watch' }).catch((error: unknown) => printError(explain(error)));
+        // Each thread takes one request at a time.
+        await loading.typeErrors;
         print('Watching for edits. Press Ctrl+C to stop.\n');
         return (await loading.ran).sources;
       });

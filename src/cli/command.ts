@@ -30,6 +30,16 @@ export function defineCommand<Options>({ usage, describe, options, run }: Comman
 /** Bad input or usage: its message goes to standard error, and the exit code is 2. */
 export class UsageError extends Error {}
 
+/** What to tell the user about an error. Only a fault of ours shows its stack. */
+export function explain(error: unknown): string {
+  if (error instanceof UsageError || (error instanceof Error && 'syscall' in error)) return error.message;
+  // An optional dependency is missing, and the message says how to install it.
+  if (error instanceof Error && (error.cause as NodeJS.ErrnoException | undefined)?.code === 'MODULE_NOT_FOUND') {
+    return error.message;
+  }
+  return `Snowsteward failed unexpectedly. Please report this:\n${error instanceof Error ? error.stack : String(error)}`;
+}
+
 export const formatOption = {
   describe: 'With json, standard output holds only the JSON',
   choices: ['text', 'json'],

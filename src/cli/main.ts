@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import yargs from 'yargs';
 import { packagePath } from '../load/assets.js';
-import { type Command, UsageError } from './command.js';
+import { type Command, explain, UsageError } from './command.js';
 import { printError } from './print.js';
 
 /** Each is a file beside this one that exports `command`. */
@@ -48,15 +48,6 @@ async function main(args: string[]): Promise<void> {
   const named = COMMANDS.filter((name) => name === args[0]);
   for (const add of await Promise.all((named.length > 0 ? named : COMMANDS).map(loadCommand))) add(parser);
   await parser.parseAsync();
-}
-
-function explain(error: unknown): string {
-  if (error instanceof UsageError || (error instanceof Error && 'syscall' in error)) return error.message;
-  // An optional dependency is missing, and the message says how to install it.
-  if (error instanceof Error && (error.cause as NodeJS.ErrnoException | undefined)?.code === 'MODULE_NOT_FOUND') {
-    return error.message;
-  }
-  return `Snowsteward failed unexpectedly. Please report this:\n${error instanceof Error ? error.stack : String(error)}`;
 }
 
 // A reader such as `head` may close the pipe early. The exit code still says how the command went.

@@ -38,12 +38,16 @@ export async function watchProject(root: string, work: () => Promise<readonly st
     for (const watcher of old) watcher.close();
   };
 
-  for (;;) {
-    const changed = new Promise<void>((resolve) => (onChange = resolve));
-    renewWatchers();
-    sources = await work();
-    renewWatchers();
-    await changed;
-    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+  try {
+    for (;;) {
+      const changed = new Promise<void>((resolve) => (onChange = resolve));
+      renewWatchers();
+      sources = await work();
+      renewWatchers();
+      await changed;
+      await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    }
+  } finally {
+    for (const watcher of watchers) watcher.close();
   }
 }

@@ -6,7 +6,7 @@ import { writeRows } from '../db/write-rows.js';
 import { distinct, flatMapped, groupedBy } from '../lists.js';
 import { GivenOptions } from '../options.js';
 import { isPaused, memoryInsert, memoryPart, type PauseState } from '../state/memory.js';
-import { applyDmfsTo, unappliedPart } from '../watch/attach.js';
+import { abandonedPart, applyDmfsTo, unappliedPart } from '../watch/attach.js';
 import { readRunners, type Runner, runnerSymptoms } from '../watch/drivers.js';
 import { isDue, type Watched, watchedPart } from '../watch/due.js';
 import { changedProblems, inspection, problemMemory, problemsPart } from '../watch/problems.js';
@@ -14,10 +14,11 @@ import { watchRun } from '../watch/runs.js';
 
 export function main(home: Home, given: unknown): { tables: string[] } {
   const graph = new GivenOptions(given, ['graph']).text('graph');
-  const { watched, pauses, unapplied, problems, moment } = readParts({
+  const { watched, pauses, unapplied, abandoned, problems, moment } = readParts({
     watched: watchedPart(home),
     pauses: memoryPart<PauseState>(home, 'pause', EVERY_TABLE),
     unapplied: unappliedPart(home),
+    abandoned: abandonedPart(home),
     problems: problemsPart(home),
   });
   const awake = watched.filter(({ tableName }) => !isPaused(pauses, tableName));
@@ -38,7 +39,11 @@ export function main(home: Home, given: unknown): { tables: string[] } {
   const pending = unapplied.map(({ tableName }) => tableName).filter((table) => !isPaused(pauses, table));
   const attaching = inspection('attach DMFs', () => applyDmfsTo(home, pending));
 
-  callWith(`${home.schema}.DQ_PLAN_RUN`, { graph, workers: 1, tables });
+  callWith(`${home.schema}.DQ_PLAN_RUN`, {
+    graph,
+    workers: 1,
+    tables: tables.concat(abandoned.map(({ tableName }) => tableName)),
+  });
   const known = problems.map(({ state }) => state);
   const changed = changedProblems(known, [running, attaching], moment.now).map(problemMemory);
   writeRows([memoryInsert(home, [...changed, watchRun('planned')])]);

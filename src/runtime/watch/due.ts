@@ -2,6 +2,7 @@
 import type { Home } from '../../contract/stored.js';
 import { micros, type Part } from '../db/read-parts.js';
 import { ONE_DAY, ONE_HOUR, ONE_MINUTE, ONE_SECOND } from '../messages/time.js';
+import type { TableState } from '../state/memory.js';
 import type { Runner } from './drivers.js';
 
 /** A table that has a rule switched on. */
@@ -15,6 +16,7 @@ export interface Watched {
   /** When the rule that has waited longest was last measured, or else deployed; 0 if neither. */
   readonly measuredAt: number;
   readonly writtenSchedule?: string;
+  readonly trouble?: TableState['trouble'];
 }
 
 /** Two runs an hour apart are never quite an hour apart. */
@@ -31,6 +33,7 @@ export function watchedPart(home: Home): Part<Watched> {
         't.TABLE_NAME IS NOT NULL AND t.DRIVER IS NULL AND (w.COMPILED_RULES > 0 OR t.SPEC:everySeconds IS NULL)',
       measuredAt: 'w.MEASURED_AT',
       writtenSchedule: 'w.WRITTEN_SCHEDULE',
+      trouble: 'm.STATE:trouble',
     },
     from: `(
         SELECT r.TABLE_NAME, COUNT(CASE WHEN r.SOURCE = 'COMPILED' THEN 1 END) AS COMPILED_RULES,
@@ -45,20 +48,24 @@ export function watchedPart(home: Home): Part<Watched> {
         WHERE r.ACTIVE
         GROUP BY r.TABLE_NAME
       ) w
-      LEFT JOIN ${home.schema}.DQ_TABLES t ON t.TABLE_NAME = w.TABLE_NAME`,
+      LEFT JOIN ${home.schema}.DQ_TABLES t ON t.TABLE_NAME = w.TABLE_NAME
+      LEFT JOIN ${home.schema}.DQ_STATE m ON m.KIND = 'table' AND m.TABLE_NAME = w.TABLE_NAME`,
   };
 }
 
 /** `runners` are its driver and that one's steps; undefined if they could not be listed. */
 export function isDue(table: Watched, runners: readonly Runner[] | undefined, now: number): boolean {
   if (table.onDemand) return false;
+  // A table that timed out by itself would only hold the watchdog up.
+  if (table.trouble === 'missed' || table.trouble === 'interrupted') return true;
   const age = now - table.measuredAt;
   const period = (table.everySeconds ?? 0) * ONE_SECOND;
   if (table.driver === undefined) return age >= (writtenPeriod(table.writtenSchedule) ?? period) - DUE_SLACK;
 
   const isStopped = runners !== undefined && (runners.length === 0 || runners.some(({ suspended }) => suspended));
   if (isStopped) return age >= period - DUE_SLACK;
-  const failedSince = ({ runs: [last] }: Runner): boolean => last?.failed === true && last.at > table.measuredAt;
+  const failedSince = ({ name, runs: [last] }: Runner): boolean =>
+    name === table.driver && last?.failed === true && last.at > table.measuredAt;
   if (runners?.some(failedSince) === true) return true;
   // An alert that finds nothing wrong records a pass only about once a day.
   return age > period + Math.min(period, ONE_HOUR) + (table.engine === 'dmf' && runners !== undefined ? ONE_DAY : 0);

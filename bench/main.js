@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { smallData, tpchData } from './data.js';
+import { benchAnomaly } from './parts/anomaly.js';
 import { benchBuild, benchWatch } from './parts/build.js';
 import { benchGrowth } from './parts/growth.js';
 import { benchHistory, benchStatements, benchThousand } from './parts/statements.js';
@@ -18,6 +19,7 @@ const PARTS = {
   history: ['The same cycle, with a long history', benchHistory],
   thousand: ['1,000 tables and 5,000 rules in the sandbox', benchThousand],
   growth: ['Ten times the work', benchGrowth],
+  anomaly: ['`check.anomaly` on synthetic series', benchAnomaly],
 };
 
 const { positionals, values } = parseArgs({

@@ -5,30 +5,34 @@ import { readRows } from '../db/read-parts.js';
 import { EVERY_TABLE } from '../db/scope.js';
 import type { ApplySummary } from '../deploy/apply.js';
 import { stampMeasured } from '../deploy/stamps.js';
+import type { DmfProblem } from '../dmfs/reconcile.js';
 import { countOf } from '../messages/phrases.js';
 import type { RunSummary } from '../run/summary.js';
 import { ruleRowsPart } from '../state/rules.js';
+
+function problemsInWords(problems: readonly DmfProblem[]): string {
+  return problems
+    .map(({ table, rule, message }) => ` ${rule === undefined ? '' : `${rule} on `}${table}: ${message}`)
+    .join('');
+}
 
 function applyInWords(home: Home): string {
   const { schedules, attached, changed, detached, problems } = callWith(
     `${home.schema}.APPLY_DMFS`,
     {},
   ) as ApplySummary;
-  const named = problems.map(
-    ({ table, rule, message }) => ` ${rule === undefined ? '' : `${rule} on `}${table}: ${message}`,
-  );
   return (
     `${countOf(schedules, 'schedule')} set, ${countOf(attached, 'DMF')} attached, ${changed} changed, ` +
-    `${detached} detached, ${countOf(problems.length, 'problem')}.${named.join('')}`
+    `${detached} detached, ${countOf(problems.length, 'problem')}.${problemsInWords(problems)}`
   );
 }
 
 function runInWords(home: Home): string {
-  const { runId, rules, passed, failed, errors, skipped } = callWith(`${home.schema}.RUN_CHECKS`, {}) as RunSummary;
+  const { rules, passed, failed, errors, skipped, problems } = callWith(`${home.schema}.RUN_CHECKS`, {}) as RunSummary;
   stampMeasured(home, readRows(ruleRowsPart(home, EVERY_TABLE)));
   return (
-    `Run ${runId} checked ${countOf(rules, 'rule')}: ${passed} passed, ${failed} failed, ` +
-    `${errors} could not be measured, ${skipped} skipped.`
+    `${countOf(rules, 'rule')}: ${passed} passed, ${failed} failed, ${errors} could not be measured, ` +
+    `${skipped} skipped.${problemsInWords(problems)}`
   );
 }
 

@@ -72,7 +72,7 @@ function cardOf(notice: Notice, now: number): Card {
 
 function newsOf({ kind, matter }: Notice, now: number): string {
   const { closed, facts } = matter;
-  if (facts.kind === 'upkeep') return closed === undefined ? 'needs attention' : 'has cleared';
+  if (facts.news !== undefined) return facts.news;
   if (closed?.by !== undefined) return 'was resolved by hand';
   if (closed !== undefined && matter.reopened === true) return 'recovered for a while, then failed again';
   if (closed !== undefined) return kind === 'RESOLVED' ? 'has recovered' : 'failed, and has since recovered';

@@ -45,6 +45,8 @@ export interface Course {
 export interface Facts {
   readonly kind: 'failed' | 'unmeasured' | 'upkeep';
   readonly noun?: string | undefined;
+  /** In place of "is failing" and the like. */
+  readonly news?: string;
   readonly finding?: string | undefined;
   readonly meaning?: string | undefined;
   readonly description?: string | undefined;

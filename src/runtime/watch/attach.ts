@@ -39,7 +39,7 @@ export function applyDmfsTo(home: Home, tables: readonly string[]): Symptom[] {
     kind: 'DETACHED',
     object: table,
     severity: 'warning',
-    detail: `${rule ?? 'A DMF'} could not be attached or detached: ${message}`,
+    detail: rule === undefined ? message : `Rule ${rule}: ${message}`,
     fix: `Mend the cause, then CALL ${home.schema}.APPLY_DMFS().`,
   }));
 }

@@ -9,15 +9,15 @@ import { recentMessagesPart, sendsPart, type Step, theseIncidents } from '../mes
 import { memoryInsert } from '../state/memory.js';
 import { type Problem, problemMemory } from './problems.js';
 
-const PROBLEM_TITLES: Readonly<Record<Problem['kind'], string>> = {
-  SUSPENDED: 'Suspension',
-  MISSING: 'Missing alert or task',
-  FAILING: 'Failure to run',
-  DETACHED: 'DMF attachment',
-  NO_STEWARD: 'Lack of a steward',
-  BAD_STEWARD: 'Faulty row',
-  UNDELIVERED: 'Delivery',
-  WATCHDOG: 'Watchdog',
+const PROBLEM_WORDS: Readonly<Record<Problem['kind'], { what: string; open: string; closed: string }>> = {
+  SUSPENDED: { what: 'the alert or task', open: 'is suspended', closed: 'is no longer suspended' },
+  MISSING: { what: 'the alert or task', open: 'is missing', closed: 'is no longer missing' },
+  FAILING: { what: 'the alert or task', open: 'keeps failing', closed: 'no longer fails' },
+  DETACHED: { what: 'a DMF', open: 'cannot be attached or detached', closed: 'is in order again' },
+  NO_STEWARD: { what: 'the table', open: 'lacks a steward', closed: 'no longer lacks a steward' },
+  BAD_STEWARD: { what: 'a row', open: 'is faulty', closed: 'is no longer faulty' },
+  UNDELIVERED: { what: 'delivery', open: 'is failing', closed: 'no longer fails' },
+  WATCHDOG: { what: 'a duty', open: 'is failing', closed: 'no longer fails' },
 };
 
 /** The operator hears of problems as a steward does of incidents: once, and again when they clear. */
@@ -29,13 +29,14 @@ export function tellOperator(home: Home, settings: Settings, problems: readonly 
     problem,
     id: problem.id,
     table: problem.object,
-    rule: PROBLEM_TITLES[problem.kind],
+    rule: PROBLEM_WORDS[problem.kind].what,
     severity: problem.severity,
     openedAt: problem.openedAt,
     closed: problem.closedAt === undefined ? undefined : { how: 'RESOLVED', at: problem.closedAt },
     routes,
     facts: {
       kind: 'upkeep',
+      news: PROBLEM_WORDS[problem.kind][problem.closedAt === undefined ? 'open' : 'closed'],
       finding: problem.detail,
       description: problem.fix,
       downstream: [],

@@ -1,0 +1,95 @@
+// The one statement that reads the table. Each row that it gives is (KIND, KEY, ITEM), where KEY is a column's position.
+import { quoteText } from '../../sql/literals.js';
+import { quoteName } from '../../sql/names.js';
+import type { ProfiledColumn } from './subject.js';
+
+/** No column has this position. Every row holds a value under it, and so is counted. */
+export const EVERY_ROW_KEY = '0';
+const MAX_COMMON_VALUE_LENGTH = 1000;
+
+/** The others, such as GEOGRAPHY, VECTOR and structured types, cannot go into a VARIANT. */
+export function isComparable({ dataType }: ProfiledColumn): boolean {
+  return /^(NUMBER|FLOAT|TEXT|BOOLEAN|DATE|TIME|TIMESTAMP_[A-Z]+|BINARY|VARIANT)$/.test(dataType);
+}
+
+function objectSql(fields: readonly (readonly [string, string])[], builder = 'OBJECT_CONSTRUCT'): string {
+  return `${builder}(${fields.map(([key, value]) => `${quoteText(key)}, ${value}`).join(', ')})`;
+}
+
+function numberFigures(value: string): Record<string, string> {
+  const quartile = (share: number): string => `PERCENTILE_CONT(${share}) WITHIN GROUP (ORDER BY ${value})`;
+  return {
+    minValue: `MIN(${value})`,
+    maxValue: `MAX(${value})`,
+    mean: `AVG(${value})`,
+    median: `MEDIAN(${value})`,
+    stddev: `STDDEV(${value})`,
+    q1: quartile(0.25),
+    q3: quartile(0.75),
+    skew: `SKEW(${value})`,
+  };
+}
+
+function timeFigures(value: string, format: string): Record<string, string> {
+  return { earliest: `TO_VARCHAR(MIN(${value}), '${format}')`, latest: `TO_VARCHAR(MAX(${value}), '${format}')` };
+}
+
+function figuresOf({ columnName, dataType }: ProfiledColumn): Record<string, string> {
+  const column = quoteName(columnName);
+  const length = `LENGTH(${column})`;
+  switch (dataType) {
+    case 'NUMBER':
+      return numberFigures(`${column}::FLOAT`);
+    case 'FLOAT':
+      // NaN is above infinity, so this leaves out both. One of them would make every figure meaningless.
+      return numberFigures(`IFF(ABS(${column}) < 'inf'::FLOAT, ${column}, NULL)`);
+    case 'TEXT':
+    case 'BINARY':
+      return { minLength: `MIN(${length})`, maxLength: `MAX(${length})`, meanLength: `AVG(${length}::FLOAT)` };
+    case 'DATE':
+      return timeFigures(column, 'YYYY-MM-DD');
+    case 'TIME':
+      return timeFigures(column, 'HH24:MI:SS');
+    case 'TIMESTAMP_NTZ':
+      return timeFigures(column, 'YYYY-MM-DD"T"HH24:MI:SS');
+    case 'TIMESTAMP_LTZ':
+    case 'TIMESTAMP_TZ':
+      return timeFigures(`CONVERT_TIMEZONE('UTC', ${column})`, 'YYYY-MM-DD"T"HH24:MI:SS"Z"');
+    default:
+      return {};
+  }
+}
+
+/** `source` is the table, with its SAMPLE clause if it has one. */
+export function profileStatement(source: string, columns: readonly ProfiledColumn[], commonValues: number): string {
+  const keyed = (sqlOf: (column: ProfiledColumn) => string): [string, string][] =>
+    columns.map((column) => [String(column.ordinalPosition), sqlOf(column)]);
+  const figures = keyed((column) => objectSql(Object.entries(figuresOf(column))));
+  // OBJECT_CONSTRUCT leaves out NULLs.
+  const cells = keyed((column) => {
+    const name = quoteName(column.columnName);
+    return isComparable(column) ? name : `IFF(${name} IS NULL, NULL, 1)`;
+  });
+  const common = `
+UNION ALL
+SELECT 'common', POSITION_KEY, OBJECT_CONSTRUCT('value', LEFT(CELL::VARCHAR, ${MAX_COMMON_VALUE_LENGTH}), 'occurrences', OCCURRENCES)
+FROM DQ_FREQUENCIES
+QUALIFY ROW_NUMBER() OVER (PARTITION BY POSITION_KEY ORDER BY OCCURRENCES DESC, CELL::VARCHAR) <= ${commonValues}`;
+  return `WITH DQ_PROFILED AS (SELECT * FROM ${source}),
+DQ_FREQUENCIES AS (
+  SELECT f.KEY AS POSITION_KEY, f.VALUE AS CELL, COUNT(*) AS OCCURRENCES
+  FROM (SELECT ${objectSql([[EVERY_ROW_KEY, '1'], ...cells])} AS CELLS FROM DQ_PROFILED) r, LATERAL FLATTEN(INPUT => r.CELLS) f
+  GROUP BY f.KEY, f.VALUE
+)
+SELECT 'counts', POSITION_KEY,
+  OBJECT_CONSTRUCT('present', SUM(OCCURRENCES), 'distinct', COUNT(*), 'unique', COUNT(CASE WHEN OCCURRENCES = 1 THEN 1 END))
+FROM DQ_FREQUENCIES GROUP BY POSITION_KEY
+UNION ALL
+SELECT 'figures', '', ${objectSql([[EVERY_ROW_KEY, 'COUNT(*)'], ...figures])} FROM DQ_PROFILED${commonValues > 0 ? common : ''}`;
+}
+
+/** Each row as JSON text, which keeps the digits that a JavaScript number would lose. */
+export function sampleRowsStatement(table: string, columns: readonly ProfiledColumn[], rows: number): string {
+  const cells = columns.filter(isComparable).map(({ columnName }): [string, string] => [columnName, quoteName(columnName)]);
+  return `SELECT TO_JSON(${objectSql(cells, 'OBJECT_CONSTRUCT_KEEP_NULL')}) FROM ${table} SAMPLE (${rows} ROWS)`;
+}

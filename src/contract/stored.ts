@@ -5,6 +5,9 @@ import type { Steward } from './steward.js';
 /** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
 export const STORAGE_FORMAT = 1;
 
+/** The FINGERPRINT of another tool's results, which no rule of ours defines. */
+export const EXTERNAL_FINGERPRINT = 'external';
+
 /** Column names are exact and unquoted. `type` is as Snowflake spells it: NUMBER, TEXT, FLOAT, TIMESTAMP_NTZ and so on. */
 export interface ColumnSpec {
   readonly name: string;
@@ -102,6 +105,8 @@ export interface Settings {
   readonly notify: 'all' | 'none';
   readonly timeZone: string;
   readonly keepPassesDays?: number;
+  /** The suites that have a schedule of their own. */
+  readonly suites?: readonly { readonly name: string; readonly schedule: string; readonly everySeconds: number }[];
 }
 
 /** The first argument of every procedure's `main`. Its names are SQL text. */

@@ -5,7 +5,7 @@ import { planCleansed } from './pipelines/cleansed.js';
 import { planPipeline } from './pipelines/pipeline.js';
 import { watchingPipelines } from './pipelines/watchdog.js';
 import type { Plan, Subject } from './plan.js';
-import { frequencyOf } from './schedule.js';
+import { describeSchedule, frequencyOf } from './schedule.js';
 import { isDeployed, planTable } from './table.js';
 
 /** `former` is what the files of earlier builds are about. */
@@ -23,13 +23,18 @@ export function makePlan(model: Model, former: readonly Subject[]): Plan {
     pipeline: new Set(model.pipelines.map(({ name }) => name)),
     cleansed: { has: () => model.cleansed.length > 0 },
   };
+  const suites = config.suites.flatMap(({ name, schedule }) =>
+    schedule.kind === 'manual'
+      ? []
+      : [{ name, schedule: describeSchedule(schedule), everySeconds: frequencyOf(schedule).longestGapSeconds }],
+  );
   const watchdog = watchdogSchedule(config);
   return {
     home: canonicalName([config.home.database, config.home.schema]),
     defaults: [config.database, config.schema],
     warehouse: config.warehouse,
     role: config.role,
-    settings: config.settings,
+    settings: { ...config.settings, suites: suites.length === 0 ? undefined : suites },
     watchdogSeconds: watchdog && frequencyOf(watchdog).longestGapSeconds,
     tables,
     graphs,

@@ -11,6 +11,7 @@ import { pipelineUse } from './pipelines/migrations.js';
 export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, string>): object {
   const [database, schema] = plan.defaults;
   const { warehouse, native, extra } = usageOf(plan);
+  const databases = [database, ...plan.tables.flatMap(({ name }) => nameParts(name).slice(0, 1))];
   const home: Home = {
     schema: quoteQualified(plan.home),
     defaultDatabase: quoteName(database),
@@ -23,6 +24,9 @@ export function runtimeContext(plan: Plan, procedures: ReadonlyMap<string, strin
     homeDatabase: quoteName(nameParts(plan.home)[0] ?? database),
     databaseText: quoteText(canonicalName([database])),
     schemaText: quoteText(canonicalName([schema])),
+    databaseTexts: [...new Set(databases)].sort().map((name) => quoteText(quoteName(name))),
+    homeSqlText: quoteText(home.schema),
+    timeZoneText: quoteText(plan.settings.timeZone),
     prefixText: quoteText(home.prefix),
     settingsText: jsonLiteral(plan.settings).text,
     watchdogSeconds: String(plan.watchdogSeconds ?? 'NULL'),

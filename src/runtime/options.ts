@@ -26,6 +26,10 @@ export class GivenOptions {
     return value;
   }
 
+  raw(key: string): unknown {
+    return this.values.get(key);
+  }
+
   text(key: string): string | undefined {
     return this.typed(key, 'string', 'text') as string | undefined;
   }

@@ -3,6 +3,8 @@ import type { Home, RuleSpec, Settings } from '../../contract/stored.js';
 import { nameParts } from '../../sql/names.js';
 import { micros, type Moment, type Part } from '../db/read-parts.js';
 import { EVERY_TABLE, type Scope, theseTables } from '../db/scope.js';
+import type { Link } from '../lineage.js';
+import { compareText, groupedBy } from '../lists.js';
 import { type Memory, memoryPart, type PauseState, type ResultState } from '../state/memory.js';
 import { settingsPart, type TableRow, tablesPart } from '../state/tables.js';
 import type { About } from './about.js';
@@ -28,6 +30,7 @@ export interface RuleFacts {
 export interface LedgerRows {
   readonly settings: { readonly settings: Settings };
   readonly tables: TableRow;
+  readonly links: Link;
   readonly stewardRows: StewardRow;
   readonly unreported: { readonly id: string };
   readonly events: LoggedEvent;
@@ -59,7 +62,12 @@ export function ledgerParts(
   const concerned = tables === undefined ? troubled : eitherScope(named, troubled);
   return {
     settings: settingsPart(home),
-    tables: tablesPart(home, eitherScope(concerned, { sql: 'SPEC:sources IS NOT NULL', binds: [] })),
+    tables: tablesPart(home, eitherScope(concerned, { sql: 'SPEC:consumers IS NOT NULL', binds: [] })),
+    links: {
+      fields: { upstream: 'UPSTREAM', downstream: 'DOWNSTREAM', kind: 'KIND' },
+      from: `${home.schema}.DQ_LINEAGE WHERE ORIGIN <> 'DECLARED' AND EXISTS (SELECT 1 FROM ${unreported})`,
+      binds: named.binds,
+    },
     stewardRows: { fields: { table: 'TABLE_NAME', email: 'STEWARD_EMAIL' }, from: `${home.schema}.DQ_STEWARDS` },
     unreported: { fields: { id: 'INCIDENT_ID' }, from: unreported, binds: named.binds },
     events: { ...eventsPart(home, unreported), binds: named.binds },
@@ -79,6 +87,10 @@ export function directoryOf(home: Home, ledger: Ledger): Directory {
   return {
     settings,
     tables: new Map(ledger.tables.map(({ tableName, spec }) => [tableName, spec])),
+    links: groupedBy(
+      ledger.links.slice().sort((a, b) => compareText(a.downstream, b.downstream)),
+      ({ upstream }) => upstream,
+    ),
     listed: listedStewards(ledger.stewardRows, [String(database), String(schema)]),
   };
 }

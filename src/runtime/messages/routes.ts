@@ -1,6 +1,8 @@
 import type { Steward } from '../../contract/steward.js';
-import type { Consumer, Settings, TableSpec } from '../../contract/stored.js';
+import type { Settings, TableSpec } from '../../contract/stored.js';
+import { type Link, linksFrom } from '../lineage.js';
 import { flatMapped, uniqueBy } from '../lists.js';
+import type { Downstream } from './about.js';
 import type { Route } from './matter.js';
 import type { ListedStewards } from './steward-rows.js';
 
@@ -8,6 +10,8 @@ import type { ListedStewards } from './steward-rows.js';
 export interface Directory {
   readonly settings: Settings;
   readonly tables: ReadonlyMap<string, TableSpec>;
+  /** By the table that they read. */
+  readonly links: ReadonlyMap<string, readonly Link[]>;
   readonly listed: ListedStewards;
 }
 
@@ -49,13 +53,11 @@ export function stewardRoutes(stewards: readonly Steward[]): Route[] {
 }
 
 /** What is fed by the table, directly or through tables made from it, and the routes to the owners of that. */
-export function downstreamOf(directory: Directory, table: string): { consumers: Consumer[]; routes: Route[] } {
-  const reached = new Set([table]);
-  for (const source of reached) {
-    directory.tables.forEach((spec, name) => {
-      if (spec.sources?.includes(source) === true) reached.add(name);
-    });
-  }
+export function downstreamOf(directory: Directory, table: string): { consumers: Downstream[]; routes: Route[] } {
+  const made = linksFrom([table], directory.links)
+    .filter(({ downstream }) => downstream !== table)
+    .map(({ downstream, kind }) => ({ name: downstream, kind }));
+  const reached = new Set([table, ...made.map(({ name }) => name)]);
   const specs = flatMapped(Array.from(reached), (name) => {
     const spec = directory.tables.get(name);
     return spec === undefined ? [] : [spec];
@@ -64,10 +66,7 @@ export function downstreamOf(directory: Directory, table: string): { consumers: 
     flatMapped(spec.consumers ?? [], (consumer) => stewardsNamed(spec, consumer.owners)),
   );
   return {
-    consumers: uniqueBy(
-      flatMapped(specs, (spec) => spec.consumers ?? []),
-      (consumer) => consumer.name,
-    ),
+    consumers: uniqueBy([...flatMapped(specs, (spec) => spec.consumers ?? []), ...made], (consumer) => consumer.name),
     routes: flatMapped(owners, (owner) => owner.channels.map((channel): Route => ({ channel, role: 'owner' }))),
   };
 }

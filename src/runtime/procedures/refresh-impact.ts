@@ -52,7 +52,9 @@ export function main(home: Home, given: unknown): string {
         UNION SELECT DOWNSTREAM FROM ${home.schema}.DQ_LINEAGE WHERE ORIGIN = 'PIPELINE')`,
     },
   });
-  const foreign = read.value.filter(({ downstream }) => !downstream.startsWith(`${canonicalName(nameParts(home.schema))}.`));
+  const foreign = read.value.filter(
+    ({ downstream }) => !downstream.startsWith(`${canonicalName(nameParts(home.schema))}.`),
+  );
   const reached = linksFrom(
     watched.map(({ name }) => name),
     groupedBy(foreign, ({ upstream }) => upstream),

@@ -10,6 +10,7 @@ import { GivenOptions } from '../options.js';
 import { memoryInsert } from '../state/memory.js';
 import { settingsPart } from '../state/tables.js';
 import { audienceSymptoms, undelivered } from '../watch/audience.js';
+import { impactRefreshPart, refreshImpactIfDue } from '../watch/impact.js';
 import { type Loss, markLostMessages } from '../watch/lost.js';
 import { changedProblems, inspection, problemKey, problemMemory, problemsPart } from '../watch/problems.js';
 import { prune } from '../watch/prune.js';
@@ -18,7 +19,12 @@ import { tellOperator } from '../watch/tell-operator.js';
 
 export function main(home: Home, given: unknown): Sending {
   const graph = new GivenOptions(given, ['graph']).text('graph');
-  const read = readParts({ settings: settingsPart(home), problems: problemsPart(home), runs: watchRunsPart(home) });
+  const read = readParts({
+    settings: settingsPart(home),
+    problems: problemsPart(home),
+    runs: watchRunsPart(home),
+    impact: impactRefreshPart(home),
+  });
   const settings = read.settings[0]?.settings;
   if (settings === undefined) throw new Error('DQ_SETTINGS is empty. Run the deployment again.');
 
@@ -52,6 +58,7 @@ export function main(home: Home, given: unknown): Sending {
   const changed = changedProblems(known, inspections, read.moment.now);
   writeRows([memoryInsert(home, [...changed.map(problemMemory), watchRun('finished')])]);
   steps.push(...tellOperator(home, settings, uniqueBy(changed.concat(known), problemKey)));
+  writeRows([memoryInsert(home, refreshImpactIfDue(home, read.impact, read.moment.now))]);
 
   const errors = flatMapped(inspections, ({ duty, error }) => (error === undefined ? [] : [`${duty}: ${error}`]));
   if (errors.length > 0) throw new Error(`The watchdog did all else, but could not ${errors.join('; nor ')}`);

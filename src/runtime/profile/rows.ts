@@ -97,7 +97,9 @@ export class ProfileAnswer {
   commonValues(columns: readonly ProfiledColumn[]): object[] {
     return flatMapped(columns.filter(isComparable), ({ columnName, ordinalPosition }) =>
       this.itemsOf<CommonValue>('common', ordinalPosition)
-        .sort((a, b) => (a.occurrences === b.occurrences ? compareText(a.value ?? '', b.value ?? '') : b.occurrences - a.occurrences))
+        .sort((a, b) =>
+          a.occurrences === b.occurrences ? compareText(a.value ?? '', b.value ?? '') : b.occurrences - a.occurrences,
+        )
         .map((common, index) => ({ ...common, columnName, kind: 'COMMON', place: index + 1 })),
     );
   }

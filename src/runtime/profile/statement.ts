@@ -90,6 +90,8 @@ SELECT 'figures', '', ${objectSql([[EVERY_ROW_KEY, 'COUNT(*)'], ...figures])} FR
 
 /** Each row as JSON text, which keeps the digits that a JavaScript number would lose. */
 export function sampleRowsStatement(table: string, columns: readonly ProfiledColumn[], rows: number): string {
-  const cells = columns.filter(isComparable).map(({ columnName }): [string, string] => [columnName, quoteName(columnName)]);
+  const cells = columns
+    .filter(isComparable)
+    .map(({ columnName }): [string, string] => [columnName, quoteName(columnName)]);
   return `SELECT TO_JSON(${objectSql(cells, 'OBJECT_CONSTRUCT_KEEP_NULL')}) FROM ${table} SAMPLE (${rows} ROWS)`;
 }

@@ -4,14 +4,27 @@ import type { PayloadNode } from './payload.js';
 import { TOOL_ERRED, TOOL_FAILED, TOOL_PASSED, TOOL_SKIPPED, TOOL_WARNED } from './report.js';
 import { toolColumns, type ToolReport, type ToolResult, toolTable } from './report.js';
 
-const DBT_TEST_VERDICTS = { pass: TOOL_PASSED, warn: TOOL_WARNED, fail: TOOL_FAILED, error: TOOL_ERRED, skipped: TOOL_SKIPPED };
-const DBT_FRESHNESS_VERDICTS = { pass: TOOL_PASSED, warn: TOOL_WARNED, error: TOOL_FAILED, 'runtime error': TOOL_ERRED };
+const DBT_TEST_VERDICTS = {
+  pass: TOOL_PASSED,
+  warn: TOOL_WARNED,
+  fail: TOOL_FAILED,
+  error: TOOL_ERRED,
+  skipped: TOOL_SKIPPED,
+};
+const DBT_FRESHNESS_VERDICTS = {
+  pass: TOOL_PASSED,
+  warn: TOOL_WARNED,
+  error: TOOL_FAILED,
+  'runtime error': TOOL_ERRED,
+};
 
 export function readDbt(payload: PayloadNode): ToolReport {
   const run = payload.either('run_results', 'sources').parsed();
   const manifest = payload.get('manifest').parsed();
   if (!run.exists() || !manifest.exists()) {
-    throw payload.fault('must be {"run_results": ..., "manifest": ...}, from the two files in the target folder of dbt');
+    throw payload.fault(
+      'must be {"run_results": ..., "manifest": ...}, from the two files in the target folder of dbt',
+    );
   }
   const time = run.get('metadata').get('generated_at').time();
   const results = flatMapped(run.get('results').items(), (at) => {

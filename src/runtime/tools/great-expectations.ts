@@ -13,7 +13,9 @@ export function readGreatExpectations(payload: PayloadNode): ToolReport {
 
 function gxValidation(validation: PayloadNode): ToolResult[] {
   if (validation.get('validation_results').exists()) {
-    throw validation.fault('is what describe() gives, which names no table or time. Send to_json_dict() of each run result');
+    throw validation.fault(
+      'is what describe() gives, which names no table or time. Send to_json_dict() of each run result',
+    );
   }
   const meta = validation.get('meta');
   const batch = meta.get('batch_spec');

@@ -86,7 +86,7 @@ export function logToolRun(home: Home, run: ToolRun): Logged {
 function runIdOf(run: ToolRun, digest: string, recorder: Recorder): string {
   const isDated = run.runId !== undefined || run.results.every(({ time }) => time !== undefined);
   if (isDated) return `${run.source}-${digest}`;
-  const latest = run.results.map((result) => recorder.lastResult(result) as Memory<ToolState> | undefined);
+  const latest = run.results.map((result): Memory<ToolState> | undefined => recorder.lastResult(result));
   const [onlyRun, another] = distinct(latest.map((last) => (last?.state.digest === digest ? last.state.runId : '')));
   if (onlyRun !== undefined && onlyRun !== '' && another === undefined) return onlyRun;
   return `${run.source}-${shortHashOf(JSON.stringify([digest, latest.map((last) => last?.recordedAt)]))}`;

@@ -56,7 +56,10 @@ export class PayloadNode {
 
   /** The first of these keys that is there, or else the first. */
   either(key: string, ...others: string[]): PayloadNode {
-    return others.reduce((node, other) => (node.exists() || !this.get(other).exists() ? node : this.get(other)), this.get(key));
+    return others.reduce(
+      (node, other) => (node.exists() || !this.get(other).exists() ? node : this.get(other)),
+      this.get(key),
+    );
   }
 
   items(): PayloadNode[] {
@@ -97,7 +100,8 @@ export class PayloadNode {
 
   count(): number | undefined {
     const count = this.number();
-    if (count !== undefined && !(Number.isSafeInteger(count) && count >= 0)) throw this.isNot('a whole number, 0 or more');
+    if (count !== undefined && !(Number.isSafeInteger(count) && count >= 0))
+      throw this.isNot('a whole number, 0 or more');
     return count;
   }
 

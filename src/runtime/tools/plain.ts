@@ -3,7 +3,12 @@ import type { Severity, Status } from '../../contract/criteria.js';
 import type { PayloadNode } from './payload.js';
 import { toolColumns, type ToolReport, type ToolResult } from './report.js';
 
-const PLAIN_STATUSES: Record<string, Status> = { passed: 'PASSED', failed: 'FAILED', error: 'ERROR', skipped: 'SKIPPED' };
+const PLAIN_STATUSES: Record<string, Status> = {
+  passed: 'PASSED',
+  failed: 'FAILED',
+  error: 'ERROR',
+  skipped: 'SKIPPED',
+};
 const PLAIN_SEVERITIES: Record<string, Severity> = { warning: 'warning', error: 'error', critical: 'critical' };
 const PLAIN_FIELDS = 'table rule status severity value rowsChecked message columns suites time'.split(' ');
 
@@ -25,7 +30,8 @@ export function readPlain(payload: PayloadNode): ToolReport {
 /** A misspelt `severity` would otherwise be lost without a word. */
 function refuseOtherFields(node: PayloadNode, known: readonly string[]): void {
   const unknown = node.keys().find((key) => !known.includes(key));
-  if (unknown !== undefined) throw node.get(unknown).fault(`is not a field of the plain form. Use: ${known.join(', ')}`);
+  if (unknown !== undefined)
+    throw node.get(unknown).fault(`is not a field of the plain form. Use: ${known.join(', ')}`);
 }
 
 function plainResult(at: PayloadNode): ToolResult {

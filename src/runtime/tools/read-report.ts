@@ -24,7 +24,9 @@ export function toolSource(written: unknown): string {
   const source = at.requiredText().toLowerCase();
   if (/^(ge|great[ _-]?expectations)$/.test(source)) return 'gx';
   if (/^[a-z][\w .-]{0,39}$/.test(source) && !OWN_SOURCES.includes(source)) return source;
-  throw at.fault(`must name the tool in up to 40 letters and digits, such as 'dbt', and be none of: ${OWN_SOURCES.join(', ')}`);
+  throw at.fault(
+    `must name the tool in up to 40 letters and digits, such as 'dbt', and be none of: ${OWN_SOURCES.join(', ')}`,
+  );
 }
 
 export function readToolReport(source: string, given: unknown): ToolReport {

@@ -36,7 +36,11 @@ export function namedResults(home: Home, source: string, results: readonly ToolR
   );
   const never = Number.MAX_SAFE_INTEGER;
   apart.sort((a, b) => {
-    const orders = [(a.time ?? never) - (b.time ?? never), compareText(ruleKey(a), ruleKey(b)), badness(b) - badness(a)];
+    const orders = [
+      (a.time ?? never) - (b.time ?? never),
+      compareText(ruleKey(a), ruleKey(b)),
+      badness(b) - badness(a),
+    ];
     return orders.find((order) => order !== 0) ?? 0;
   });
   return uniqueBy(apart, (result) => ruleKey(result) + String(result.time));

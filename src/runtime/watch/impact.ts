@@ -1,0 +1,29 @@
+import type { Home } from '../../contract/stored.js';
+import { attempt, callWith } from '../db/execute.js';
+import type { Part } from '../db/read-parts.js';
+import { EVERY_TABLE } from '../db/scope.js';
+import { ONE_HOUR } from '../messages/time.js';
+import { type Memory, memoryPart } from '../state/memory.js';
+
+/** Just under a day, so that a daily watchdog never finds it a moment too early. */
+const IMPACT_REFRESH_GAP = 23 * ONE_HOUR;
+
+/** Kind `impact`: how the last try to read Snowflake's dependencies ended. */
+interface ImpactState {
+  readonly error?: string;
+}
+
+export function impactRefreshPart(home: Home): Part<Memory<ImpactState>> {
+  return memoryPart(home, 'impact', EVERY_TABLE);
+}
+
+/** Many roles may not read ACCOUNT_USAGE and all else works without it, so a failure is kept but troubles nobody. */
+export function refreshImpactIfDue(
+  home: Home,
+  last: readonly Memory<ImpactState>[],
+  now: number,
+): Memory<ImpactState>[] {
+  if (now - (last[0]?.recordedAt ?? 0) < IMPACT_REFRESH_GAP) return [];
+  const refreshed = attempt(() => callWith(`${home.schema}.REFRESH_IMPACT`, {}));
+  return [{ kind: 'impact', tableName: '*', item: '', state: refreshed.ok ? {} : { error: refreshed.error } }];
+}

@@ -12,6 +12,8 @@ import type { Memory, ResultState } from '../state/memory.js';
 import type { Result } from '../state/results.js';
 import type { NamedResult } from './settle.js';
 
+/** Each tie moves the latest time on by one, and the next tie must still be seen as one. */
+const TIE_MICROS = 1000;
 const MAX_TOOL_MESSAGE = 1000;
 const TOOL_OUTCOMES = { PASSED: 'a pass', FAILED: 'a failure', ERROR: 'an error', SKIPPED: 'that it was skipped' };
 
@@ -61,10 +63,7 @@ export function logToolRun(home: Home, run: ToolRun): Logged {
   for (const result of run.results) {
     const last = recorder.lastResult(result);
     if (result.onlyAsRecovery === true && (last === undefined || !isBadResult(last.state))) continue;
-    // A time in the future would hide every later result, and a tie would leave it open which is the latest.
-    const time = Math.min(result.time ?? known.moment.now, known.moment.now);
-    const isTied = time === last?.recordedAt || (time === known.moment.now && time < (last?.recordedAt ?? 0));
-    const measurementTime = isTied ? (last?.recordedAt ?? time) + 1 : time;
+    const measurementTime = timeToLog(result.time, last?.recordedAt, known.moment.now);
     const logged: Result & ToolState = { ...loggedResult(run, result), runId, digest, measurementTime };
     recorder.add(logged);
     results.push(logged);
@@ -77,6 +76,12 @@ export function logToolRun(home: Home, run: ToolRun): Logged {
     if (isNew) recorder.take().forEach(insertRows);
   });
   return isNew ? { runId, results, retired } : { runId, results: [], retired: 0 };
+}
+
+/** A time in the future would hide every later result, and a tie would leave it open which is the latest. */
+function timeToLog(given: number | undefined, latest: number | undefined, now: number): number {
+  const time = Math.min(given ?? now, now);
+  return latest !== undefined && time <= latest && latest - time < TIE_MICROS ? latest + 1 : time;
 }
 
 /**

@@ -104,7 +104,11 @@ describe('time', () => {
     record(project, { table: 'T', rule: 'stopped' }, { '03-30 12:00': 'PASSED' }, { overdueAfterHours: 4 });
     expect(ofRule(project, 'job:stopped')).toEqual([4, 0, 6]);
 
-    record(project, { table: 'T', rule: 'old' }, { '01-01 00:00': 'FAILED', '01-02 00:00': 'PASSED', '03-30 20:00': 'PASSED' });
+    record(
+      project,
+      { table: 'T', rule: 'old' },
+      { '01-01 00:00': 'FAILED', '01-02 00:00': 'PASSED', '03-30 20:00': 'PASSED' },
+    );
     project.run('EXECUTE TASK DQ.DQ_WATCHDOG');
     expect(ofRule(project, 'job:old')).toEqual([2, 0, 0]);
   });

@@ -25,10 +25,13 @@ const incidents = (rule: string) =>
 describe('RECORD_RESULTS', () => {
   it('logs, opens an incident, tells the steward once, and outlives our own runs and deployments', () => {
     const result = { table: 'orders', rule: `<b>it's</b>`, value: 3, rowsChecked: 10, suites: ['nightly'] };
-    const failure = { results: [{ ...result, status: 'failed', message: '3 totals are off.', time: '2026-05-01T11:00+02:00' }] };
+    const failure = {
+      results: [{ ...result, status: 'failed', message: '3 totals are off.', time: '2026-05-01T11:00+02:00' }],
+    };
     expect(record('Airflow', failure)).toMatchObject({ recorded: 1, failed: 1 });
     expect(record('airflow', failure)).toMatchObject({ recorded: 0, failed: 0 });
-    const columns = 'TABLE_NAME, RULE_NAME, STATUS, METRIC_COUNT, ROWS_CHECKED, SOURCE, DATE_PART(EPOCH_SECOND, MEASUREMENT_TIME)';
+    const columns =
+      'TABLE_NAME, RULE_NAME, STATUS, METRIC_COUNT, ROWS_CHECKED, SOURCE, DATE_PART(EPOCH_SECOND, MEASUREMENT_TIME)';
     expect(project.rows(`SELECT ${columns} FROM DQ.DATA_QUALITY_AUDIT_LOG`)).toEqual([
       ['SHOP.SALES.ORDERS', `airflow:<b>it's</b>`, 'FAILED', 3, 10, 'airflow', Date.parse('2026-05-01T09:00Z') / 1000],
     ]);
@@ -79,7 +82,12 @@ describe('RECORD_RESULTS', () => {
     record('x', [failing('C', 'kept'), failing('C', 'gone'), failing('D', 'elsewhere')]);
     record('y', [failing('C', 'gone')]);
     expect(record('x', [failing('C', 'kept')], { complete: true })).toMatchObject({ retired: 1 });
-    expect(['x:kept', 'x:gone', 'x:elsewhere', 'y:gone'].map(status)).toEqual(['FAILED', undefined, 'FAILED', 'FAILED']);
+    expect(['x:kept', 'x:gone', 'x:elsewhere', 'y:gone'].map(status)).toEqual([
+      'FAILED',
+      undefined,
+      'FAILED',
+      'FAILED',
+    ]);
     expect(incidents('x:gone')).toEqual(['RETIRED']);
     expect(record('x', [], { table: 'D', complete: true })).toMatchObject({ retired: 1 });
     record('x', [failing('C', 'gone')]);
@@ -88,7 +96,8 @@ describe('RECORD_RESULTS', () => {
 
   it('shows a tool that has gone quiet as overdue', () => {
     record('quiet', [{ rule: 'r', status: 'PASSED' }], { table: 'E', suite: 'hourly', overdueAfterHours: 2 });
-    const standing = () => project.rows(`SELECT PASSED, OVERDUE, SUCCESS_RATE FROM DQ.DQ_SUITES WHERE SUITE = 'hourly'`);
+    const standing = () =>
+      project.rows(`SELECT PASSED, OVERDUE, SUCCESS_RATE FROM DQ.DQ_SUITES WHERE SUITE = 'hourly'`);
     expect(standing()).toEqual([[1, 0, 100]]);
     project.advance('3 hours');
     expect(standing()).toEqual([[0, 1, 0]]);
@@ -116,7 +125,11 @@ describe('RECORD_RESULTS', () => {
 
   const good = { table: 'H', rule: 'r', status: 'PASSED' };
   it.each([
-    ['job', [good, { ...good, status: 'ok' }], 'PAYLOAD[1].status must be one of: passed, failed, error, skipped, not "ok"'],
+    [
+      'job',
+      [good, { ...good, status: 'ok' }],
+      'PAYLOAD[1].status must be one of: passed, failed, error, skipped, not "ok"',
+    ],
     ['job', [good, { ...good, table: undefined }], 'PAYLOAD[1] names no table'],
     ['job', [{ ...good, table: 'a b' }], 'is for "a b", which is no table name'],
     ['job', [{ ...good, severty: 'warning' }], 'PAYLOAD[0].severty is not a field'],

@@ -33,19 +33,25 @@ describe('dbt', () => {
   });
 
   it('finds the table as Snowflake spells it', () => {
-    expect(read('dbt', run({ 'test.p.parent': 'fail', 'test.p.soft': 'error', 'test.p.alone': 'pass' }))).toMatchObject([
-      { tableName: 'PROD.AUDIT.ALONE', status: 'PASSED' },
-      { tableName: 'PROD.MART."Orders"', status: 'ERROR', severity: 'warning' },
-      { tableName: 'RAW.SHOP.LINES', status: 'FAILED', severity: 'error', columns: ['Order Id'] },
-    ]);
+    expect(read('dbt', run({ 'test.p.parent': 'fail', 'test.p.soft': 'error', 'test.p.alone': 'pass' }))).toMatchObject(
+      [
+        { tableName: 'PROD.AUDIT.ALONE', status: 'PASSED' },
+        { tableName: 'PROD.MART."Orders"', status: 'ERROR', severity: 'warning' },
+        { tableName: 'RAW.SHOP.LINES', status: 'FAILED', severity: 'error', columns: ['Order Id'] },
+      ],
+    );
   });
 
   it('takes no compiled test, model or unit test for a pass', () => {
-    expect(read('dbt', run({ 'test.p.soft': 'success', 'model.p.orders': 'success', 'unit_test.p.u': 'pass' }))).toEqual([]);
+    expect(
+      read('dbt', run({ 'test.p.soft': 'success', 'model.p.orders': 'success', 'unit_test.p.u': 'pass' })),
+    ).toEqual([]);
   });
 
   it('tells stale from unmeasurable', () => {
-    const statuses = ['error', 'runtime error'].map((word) => read('dbt', run({ 'source.p.raw.lines': word }))[0]?.status);
+    const statuses = ['error', 'runtime error'].map(
+      (word) => read('dbt', run({ 'source.p.raw.lines': word }))[0]?.status,
+    );
     expect(statuses).toEqual(['FAILED', 'ERROR']);
   });
 
@@ -67,7 +73,13 @@ describe('Great Expectations', () => {
   it('reads the names of version 0.18, and keeps the worst of several batches', () => {
     const results = read('Great Expectations', [validation(true, { batch_id: 1 }), validation(false, { batch_id: 2 })]);
     expect(results).toMatchObject([
-      { tableName: 'SHOP.RAW.ORDERS', ruleName: 'gx:s.ID.expect_x', status: 'FAILED', value: undefined, message: undefined },
+      {
+        tableName: 'SHOP.RAW.ORDERS',
+        ruleName: 'gx:s.ID.expect_x',
+        status: 'FAILED',
+        value: undefined,
+        message: undefined,
+      },
     ]);
   });
 
@@ -104,7 +116,12 @@ describe('Deequ', () => {
 
   it('judges each constraint by itself, and tells a failure from what could not be computed', () => {
     const results = read('deequ', [
-      row('CompletenessConstraint(Completeness(status,None))', 'Failure', 'Value: 8.0E-1 does not meet the constraint requirement!', 'Warning'),
+      row(
+        'CompletenessConstraint(Completeness(status,None))',
+        'Failure',
+        'Value: 8.0E-1 does not meet the constraint requirement!',
+        'Warning',
+      ),
       row('MinimumConstraint(Minimum(gone,None))', 'Failure', 'Input data does not include column gone!'),
       row('SizeConstraint(Size(None))', 'Success'),
       row('UniquenessConstraint(Uniqueness(List(id, line),None))', 'Success'),
@@ -120,7 +137,10 @@ describe('Deequ', () => {
 
 describe('the plain form', () => {
   it('keeps long names short and apart', () => {
-    const results = read('job', ['a', 'b'].map((end) => ({ rule: 'x'.repeat(5000) + end, status: 'PASSED' })));
+    const results = read(
+      'job',
+      ['a', 'b'].map((end) => ({ rule: 'x'.repeat(5000) + end, status: 'PASSED' })),
+    );
     expect(results.map(({ ruleName }) => ruleName.length)).toEqual([312, 312]);
   });
 

@@ -11,6 +11,7 @@ export interface TableFacts {
   readonly dynamic: boolean;
   readonly iceberg: boolean;
   readonly rows?: number;
+  readonly bytes?: number;
   readonly created: number;
   readonly altered: number;
 }
@@ -62,6 +63,7 @@ export function readTableFacts(tables: readonly string[]): Map<string, Attempt<T
     dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
     iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
     rows: 'ROW_COUNT',
+    bytes: 'BYTES',
     created: micros('CREATED'),
     altered: micros('LAST_ALTERED'),
   };

@@ -1,12 +1,13 @@
 import type { Home } from '../../contract/stored.js';
 import { quoteQualified } from '../../sql/names.js';
-import { execute } from '../db/execute.js';
+import { absenceOf, readColumnFacts, readTableFacts } from '../db/catalog.js';
+import { type Attempt, execute } from '../db/execute.js';
+import { readParts } from '../db/read-parts.js';
 import { fullName } from '../db/scope.js';
 import { writeRows } from '../db/write-rows.js';
 import { GivenOptions } from '../options.js';
 import { PROFILE_CELLS, PROFILE_VALUE_CELLS, ProfileAnswer } from '../profile/rows.js';
 import { profileStatement, sampleRowsStatement } from '../profile/statement.js';
-import { readSubject } from '../profile/subject.js';
 
 /** Snowflake's own limit. */
 const MAX_SAMPLED_ROWS = 1000000;
@@ -30,16 +31,33 @@ export function main(home: Home, written: string | null | undefined, given: unkn
   }
 
   const table = quoteQualified(tableName);
-  const { facts, columns, moment } = readSubject(tableName);
+  const [facts] = listedFor(tableName, readTableFacts);
+  const columns = listedFor(tableName, readColumnFacts).sort((a, b) => a.place - b.place);
+  const { moment } = readParts({});
   const answer = new ProfileAnswer(execute(profileStatement(table + sample, columns, commonValues)).rows);
   const examples = sampleRows === 0 ? [] : execute(sampleRowsStatement(table, columns, sampleRows)).rows;
 
   const key = { tableName, profileId: moment.id, profiledAt: moment.now };
   const rowsProfiled = answer.rowsProfiled();
   const sampled = sample !== '';
-  const rowCount = sampled ? facts.rowCount : rowsProfiled;
-  const ofTable = { ...key, ...facts, rowCount, columnCount: columns.length, sampled, rowsProfiled };
-  const profiles = columns.map((column) => ({ ...ofTable, ...column, ...answer.statistics(column) }));
+  const rowCount = sampled ? facts?.rows : rowsProfiled;
+  const ofTable = {
+    ...key,
+    bytes: facts?.bytes,
+    createdAt: facts?.created,
+    alteredAt: facts?.altered,
+    rowCount,
+    columnCount: columns.length,
+    sampled,
+    rowsProfiled,
+  };
+  const profiles = columns.map((column) => ({
+    ...ofTable,
+    columnName: column.name,
+    ordinalPosition: column.place,
+    dataType: column.type,
+    ...answer.statistics(column),
+  }));
   const values = answer
     .commonValues(columns)
     .concat(examples.map(([value], index) => ({ kind: 'SAMPLE', place: index + 1, value })))
@@ -49,6 +67,12 @@ export function main(home: Home, written: string | null | undefined, given: unkn
     { table: `${home.schema}.DQ_PROFILE_VALUES`, columns: PROFILE_VALUE_CELLS, rows: values },
   ]);
   return { profileId: moment.id, table: tableName, columns: columns.length, rowsProfiled };
+}
+
+function listedFor<Row>(table: string, read: (tables: string[]) => Map<string, Attempt<Row[]>>): Row[] {
+  const found = read([table]).get(table);
+  if (found?.ok === true && found.value.length > 0) return found.value;
+  throw new Error(found?.ok === false ? found.error : absenceOf(table));
 }
 
 function wholeOption(options: GivenOptions, key: string, max: number): number | undefined {

@@ -2,7 +2,7 @@
 import type { CellType } from '../db/write-rows.js';
 import { compareText, flatMapped, groupedBy } from '../lists.js';
 import { EVERY_ROW_KEY, isComparable } from './statement.js';
-import type { ProfiledColumn } from './subject.js';
+import type { ColumnFacts } from '../db/catalog.js';
 
 interface ValueCounts {
   readonly present: number;
@@ -77,9 +77,9 @@ export class ProfileAnswer {
     return this.countsOf(EVERY_ROW_KEY).present;
   }
 
-  statistics(column: ProfiledColumn): object {
+  statistics(column: ColumnFacts): object {
     const rows = this.rowsProfiled();
-    const { present, distinct, unique } = this.countsOf(column.ordinalPosition);
+    const { present, distinct, unique } = this.countsOf(column.place);
     const nulls = { nullCount: rows - present, nullRate: rateOf(rows - present, rows) };
     if (!isComparable(column)) return nulls;
     return {
@@ -90,17 +90,17 @@ export class ProfileAnswer {
       uniqueRate: rateOf(unique, present),
       duplicateCount: present - distinct,
       duplicateRate: rateOf(present - distinct, present),
-      ...definedFigures(this.itemsOf<Record<number, Figures>>('figures', '')[0]?.[column.ordinalPosition] ?? {}),
+      ...definedFigures(this.itemsOf<Record<number, Figures>>('figures', '')[0]?.[column.place] ?? {}),
     };
   }
 
-  commonValues(columns: readonly ProfiledColumn[]): object[] {
-    return flatMapped(columns.filter(isComparable), ({ columnName, ordinalPosition }) =>
-      this.itemsOf<CommonValue>('common', ordinalPosition)
+  commonValues(columns: readonly ColumnFacts[]): object[] {
+    return flatMapped(columns.filter(isComparable), (column) =>
+      this.itemsOf<CommonValue>('common', column.place)
         .sort((a, b) =>
           a.occurrences === b.occurrences ? compareText(a.value ?? '', b.value ?? '') : b.occurrences - a.occurrences,
         )
-        .map((common, index) => ({ ...common, columnName, kind: 'COMMON', place: index + 1 })),
+        .map((common, index) => ({ ...common, columnName: column.name, kind: 'COMMON', place: index + 1 })),
     );
   }
 }

@@ -1,15 +1,15 @@
 // The one statement that reads the table. Each row that it gives is (KIND, KEY, ITEM), where KEY is a column's position.
 import { quoteText } from '../../sql/literals.js';
 import { quoteName } from '../../sql/names.js';
-import type { ProfiledColumn } from './subject.js';
+import type { ColumnFacts } from '../db/catalog.js';
 
 /** No column has this position. Every row holds a value under it, and so is counted. */
 export const EVERY_ROW_KEY = '0';
 const MAX_COMMON_VALUE_LENGTH = 1000;
 
 /** The others, such as GEOGRAPHY, VECTOR and structured types, cannot go into a VARIANT. */
-export function isComparable({ dataType }: ProfiledColumn): boolean {
-  return /^(NUMBER|FLOAT|TEXT|BOOLEAN|DATE|TIME|TIMESTAMP_[A-Z]+|BINARY|VARIANT)$/.test(dataType);
+export function isComparable({ type }: ColumnFacts): boolean {
+  return /^(NUMBER|FLOAT|TEXT|BOOLEAN|DATE|TIME|TIMESTAMP_[A-Z]+|BINARY|VARIANT)$/.test(type);
 }
 
 function objectSql(fields: readonly (readonly [string, string])[], builder = 'OBJECT_CONSTRUCT'): string {
@@ -34,10 +34,10 @@ function timeFigures(value: string, format: string): Record<string, string> {
   return { earliest: `TO_VARCHAR(MIN(${value}), '${format}')`, latest: `TO_VARCHAR(MAX(${value}), '${format}')` };
 }
 
-function figuresOf({ columnName, dataType }: ProfiledColumn): Record<string, string> {
-  const column = quoteName(columnName);
+function figuresOf({ name, type }: ColumnFacts): Record<string, string> {
+  const column = quoteName(name);
   const length = `LENGTH(${column})`;
-  switch (dataType) {
+  switch (type) {
     case 'NUMBER':
       return numberFigures(`${column}::FLOAT`);
     case 'FLOAT':
@@ -61,13 +61,13 @@ function figuresOf({ columnName, dataType }: ProfiledColumn): Record<string, str
 }
 
 /** `source` is the table, with its SAMPLE clause if it has one. */
-export function profileStatement(source: string, columns: readonly ProfiledColumn[], commonValues: number): string {
-  const keyed = (sqlOf: (column: ProfiledColumn) => string): [string, string][] =>
-    columns.map((column) => [String(column.ordinalPosition), sqlOf(column)]);
+export function profileStatement(source: string, columns: readonly ColumnFacts[], commonValues: number): string {
+  const keyed = (sqlOf: (column: ColumnFacts) => string): [string, string][] =>
+    columns.map((column) => [String(column.place), sqlOf(column)]);
   const figures = keyed((column) => objectSql(Object.entries(figuresOf(column))));
   // OBJECT_CONSTRUCT leaves out NULLs.
   const cells = keyed((column) => {
-    const name = quoteName(column.columnName);
+    const name = quoteName(column.name);
     return isComparable(column) ? name : `IFF(${name} IS NULL, NULL, 1)`;
   });
   const common = `
@@ -89,9 +89,7 @@ SELECT 'figures', '', ${objectSql([[EVERY_ROW_KEY, 'COUNT(*)'], ...figures])} FR
 }
 
 /** Each row as JSON text, which keeps the digits that a JavaScript number would lose. */
-export function sampleRowsStatement(table: string, columns: readonly ProfiledColumn[], rows: number): string {
-  const cells = columns
-    .filter(isComparable)
-    .map(({ columnName }): [string, string] => [columnName, quoteName(columnName)]);
+export function sampleRowsStatement(table: string, columns: readonly ColumnFacts[], rows: number): string {
+  const cells = columns.filter(isComparable).map(({ name }): [string, string] => [name, quoteName(name)]);
   return `SELECT TO_JSON(${objectSql(cells, 'OBJECT_CONSTRUCT_KEEP_NULL')}) FROM ${table} SAMPLE (${rows} ROWS)`;
 }

@@ -26,6 +26,8 @@ export interface Column {
   readonly scale?: number;
   /** The zone in which a DATE or TIMESTAMP_NTZ is read. */
   readonly timeZone: string;
+  /** It is given by name and declared nowhere, so its type is not known. */
+  readonly byName?: true;
 }
 
 /** As INFORMATION_SCHEMA.COLUMNS spells them. */

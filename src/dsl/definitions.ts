@@ -1,4 +1,5 @@
 // The plain data that DSL calls build. It survives `structuredClone`, and only model/ judges it, so options are `unknown`.
+import type { Channel } from '../contract/steward.js';
 import type { Position } from './position.js';
 
 export type Options = Readonly<Record<string, unknown>>;
@@ -39,6 +40,27 @@ export interface TableData {
   /** The columns as they were declared, with their rules. */
   readonly declared: Options;
   readonly rules: unknown;
+  readonly options: Options;
+  readonly at: Position;
+}
+
+/** A table that is given by its name alone. */
+export interface NameData {
+  readonly kind: 'tableName';
+  readonly name: string;
+  readonly at: Position;
+}
+
+/** A `defineCheck` with its parameters applied. In its SQL, a value of the kind `checkedValue` stands for the column. */
+export interface CustomCheckData {
+  readonly kind: 'customCheck';
+  readonly options: Options;
+  readonly at: Position;
+}
+
+export interface ChannelData {
+  readonly kind: 'channel';
+  readonly medium: Channel['kind'];
   readonly options: Options;
   readonly at: Position;
 }

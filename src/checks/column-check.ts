@@ -57,7 +57,7 @@ export function columnCheck<Shape extends z.ZodRawShape>(definition: {
       const { column } = args;
       const value = nameOf(column, scope);
       const subject = { column, value, text: column.type === 'text' ? value : sql`TO_VARCHAR(${value})`, scope };
-      const test = definition.test(args as ArgsOf<Shape>, subject);
+      const test = definition.test(args as never, subject);
       const nullFails = args.nulls === 'fail';
       const criteria = tolerating(args);
       return {

@@ -49,5 +49,8 @@ export function buildModel({ root, config, definitions }: Project, { env }: { en
   if (problems.diagnostics.length === 0) checkSuites(tables, context);
   const { diagnostics } = problems;
   if (diagnostics.length > 0) return { kind: 'refused', diagnostics };
-  return { kind: 'built', model: { env, config: withEngine(context.config, tables), tables } };
+  return {
+    kind: 'built',
+    model: { env, config: withEngine(context.config, tables), tables, cleansed: [], pipelines: [] },
+  };
 }

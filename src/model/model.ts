@@ -38,6 +38,8 @@ export interface Rule extends Lowered {
   readonly name: string;
   /** The check's kind, such as `notNull`. */
   readonly check: string;
+  /** Its options and its named arguments, with columns and SQL resolved. */
+  readonly args: Readonly<Record<string, unknown>>;
   /** Changes when what is measured, or how it is judged, changes. */
   readonly fingerprint: string;
   readonly severity: Severity;

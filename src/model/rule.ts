@@ -109,7 +109,7 @@ export function readRule(
   const given = problems.attempt(at, () => operands.argsOf({ check, args: { ...inherited, ...own } }));
   const args = given && problems.parse(schema, given, at, check);
   const lowering = args && problems.attempt(at, () => lower(kind, args, operands, setting.scope));
-  if (args === undefined || lowering === undefined) return undefined;
+  if (given === undefined || args === undefined || lowering === undefined) return undefined;
 
   const name = args.name ?? key ?? `${column?.name}.${lowering.reading.name ?? check}`;
   if ((lowering.lowered.valueSql?.text.length ?? 0) > MAX_VALUE_LENGTH) {
@@ -122,6 +122,7 @@ export function readRule(
     ...lowering.lowered,
     name,
     check,
+    args: given,
     fingerprint: fingerprintOf(lowering),
     severity: args.severity ?? setting.severity,
     description: args.description,

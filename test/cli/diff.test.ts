@@ -1,0 +1,47 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { configFile, snowsteward, tableFile } from '../support/cli.js';
+import { tempFolder, writeFiles } from '../support/folder.js';
+
+function git(cwd: string, ...args: string[]) {
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  return execFileSync('git', [...identity, ...args], { cwd, encoding: 'utf8', stdio: 'pipe' });
+}
+
+function commit(folder: string, files: Record<string, string>) {
+  writeFiles(folder, files);
+  git(folder, 'add', '.');
+  git(folder, 'commit', '-m', 'Change');
+}
+
+test('it compares the working tree with a commit, in a project below the top of the repository', () => {
+  const folder = tempFolder();
+  git(folder, 'init');
+  commit(folder, { 'README.md': '' });
+  commit(folder, { 'dq/snowsteward.config.ts': configFile(), 'dq/rules/orders.ts': tableFile('ORDERS') });
+  writeFiles(folder, { 'dq/rules/orders.ts': tableFile('ORDERS', "ID: column.number().notNull({ tolerate: '1%' })") });
+  const status = git(folder, 'status', '--porcelain');
+
+  expect(snowsteward(folder, 'diff', '--project', 'dq', '--base', 'HEAD')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('**loosened** `ID.notNull`'),
+  });
+  expect(snowsteward(folder, 'diff', '--project', 'dq', '--base', 'HEAD~1').stdout).toContain('1 rule added');
+  expect(git(folder, 'status', '--porcelain')).toBe(status);
+});
+
+test('it says why there is nothing to compare with', () => {
+  const folder = tempFolder({ 'snowsteward.config.ts': configFile() });
+  const refusal = (base: string, reason: string) =>
+    expect(snowsteward(folder, 'diff', '--base', base)).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining(reason),
+    });
+  refusal('HEAD', 'not in a Git repository');
+  git(folder, 'init');
+  commit(folder, { 'rules/orders.ts': tableFile('ORDERS', 'ID: column.number().between({ min: 2, max: 1 })') });
+  writeFiles(folder, { 'rules/orders.ts': tableFile('ORDERS') });
+  refusal('nowhere', 'Git knows no commit "nowhere"');
+  refusal('HEAD', 'does not build at HEAD');
+});

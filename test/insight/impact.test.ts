@@ -13,7 +13,7 @@ const mart = defineTable({
       name: 'Revenue <Q3>',
       kind: 'dashboard',
       url: 'https://bi.example.com/1',
-      owners: ['fin@example.com', 'ceo@example.com'],
+      owner: ['fin@example.com', 'ceo@example.com'],
     },
     { name: 'Churn', kind: 'model' },
   ],

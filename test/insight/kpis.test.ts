@@ -91,7 +91,7 @@ describe('time', () => {
     project.rows(`SELECT ${figures} FROM DQ.DQ_KPIS WHERE SCOPE = 'RULE' AND NAME = ?`, [rule])[0];
 
   it('cuts days in the zone of the project, stops trusting an old pass, and forgets no recovery', () => {
-    const config = { timeZone: 'Europe/Berlin', keepPassesDays: 30 };
+    const config = { timeZone: 'Europe/Berlin', keepPasses: '30 days' };
     using project = deployProject({ now: '2026-03-30T22:00:00Z', config });
     record(project, { table: 'T', rule: 'spring' }, { '03-27 23:00': 'PASSED' });
     const days = `SELECT DAY::VARCHAR, ${rounded('PASSED_HOURS')} FROM DQ.DQ_TRENDS WHERE SCOPE = 'ALL' ORDER BY DAY`;

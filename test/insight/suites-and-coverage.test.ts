@@ -71,7 +71,7 @@ describe('coverage', () => {
     const profiled = defineTable({
       name: '"bare"',
       columns: {},
-      profile: { schedule: '24 hours', sample: { rows: 2 } },
+      profile: { schedule: '24 hours', sample: '2 rows' },
     });
     using project = deployProject({
       definitions: [orders, unseen, profiled],

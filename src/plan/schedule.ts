@@ -1,16 +1,16 @@
 import type { Schedule } from '../model/model.js';
 import { cronFrequency, type Frequency } from './cron.js';
-import { describeSeconds } from './wording.js';
+import { every } from './wording.js';
 
 export type Timed = Exclude<Schedule, { kind: 'manual' }>;
 
 const MINUTES_A_DAY = 1440;
 
 function evenCron(minutes: number): string | undefined {
-  const every = (step: number): string => (step === 1 ? '*' : `*/${step}`);
+  const steps = (step: number): string => (step === 1 ? '*' : `*/${step}`);
   if (minutes === MINUTES_A_DAY) return '0 0 * * *';
-  if (minutes % 60 === 0) return MINUTES_A_DAY % minutes === 0 ? `0 ${every(minutes / 60)} * * *` : undefined;
-  return 60 % minutes === 0 ? `${every(minutes)} * * * *` : undefined;
+  if (minutes % 60 === 0) return MINUTES_A_DAY % minutes === 0 ? `0 ${steps(minutes / 60)} * * *` : undefined;
+  return 60 % minutes === 0 ? `${steps(minutes)} * * * *` : undefined;
 }
 
 /** A value for SCHEDULE. RESUME restarts an interval's clock, so frequent deployments would starve it; cron is immune. */
@@ -36,5 +36,5 @@ export function describeSchedule(schedule: Schedule): string {
   if (schedule.kind === 'manual') return 'manual';
   if (schedule.kind === 'cron') return describeCron(schedule.cron, schedule.timeZone);
   if (schedule.minutes === MINUTES_A_DAY) return 'every day at 00:00 UTC';
-  return `every ${describeSeconds(schedule.minutes * 60).replace(/^1 /, '')}`;
+  return every(schedule.minutes * 60);
 }

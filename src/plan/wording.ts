@@ -18,6 +18,10 @@ export function describeSeconds(seconds: number): string {
   return counted(seconds / size, unit);
 }
 
+export function every(seconds: number): string {
+  return `every ${describeSeconds(seconds).replace(/^1 /, '')}`;
+}
+
 function describeChannel(channel: Channel): string {
   const where = channel.kind === 'email' ? channel.address : `${WEBHOOKS[channel.kind]} through ${channel.integration}`;
   return channel.from === undefined ? where : `${where} from ${channel.from} up`;
@@ -25,7 +29,7 @@ function describeChannel(channel: Channel): string {
 
 export function describeSteward({ name, channels, remindSeconds, escalate }: Steward): string {
   const details = [channels.map(describeChannel).join(', ')];
-  if (remindSeconds !== undefined) details.push(`reminded every ${describeSeconds(remindSeconds)}`);
+  if (remindSeconds !== undefined) details.push(`reminded ${every(remindSeconds)}`);
   if (escalate !== undefined) {
     details.push(`after ${describeSeconds(escalate.afterSeconds)} also ${escalate.to.map(describeSteward).join(', ')}`);
   }

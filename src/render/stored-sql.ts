@@ -2,10 +2,13 @@ import { formatDialect, snowflake } from 'sql-formatter';
 import { isDeployable, sqlLiteral, type Sql } from '../sql/fragment.js';
 import { quoteText } from '../sql/literals.js';
 import { LINE_WIDTH } from './comment.js';
+import { fold } from './fold.js';
 import { lintBody } from './lint.js';
 
 /** sql-formatter takes seconds over a list of many thousand values, which nobody reads anyway. */
 const MAX_FORMATTED_LENGTH = 20_000;
+
+const FOLDED_WIDTH = 100;
 
 const INLINE_WIDTH = LINE_WIDTH - '  $$$$ AS FAILING_ROWS_SQL,'.length;
 
@@ -16,14 +19,29 @@ function tokens(sql: string): string[] {
   return sql.match(TOKEN) ?? [];
 }
 
-function formatted(sql: string): string {
-  let result: string;
+/** Literals, quoted names and tables, which have no say in the layout. */
+const OPAQUE = /'(?:[^'\\]+|\\[^]|'')*'|(?:"[^"]*")+|(?<![\w$.:])[A-Za-z_][\w$]*(?:\.[\w$]+){2}(?![\w$.(])/g;
+const BLANK = '"?"';
+
+const shapes = new Map<string, string>();
+
+/** The formatter is slow, and most rules differ from some other only in their table and values. */
+function formattedShape(shape: string): string {
+  let result = shapes.get(shape);
   try {
-    result = formatDialect(sql, { dialect: snowflake, expressionWidth: 80 });
+    result ??= formatDialect(shape, { dialect: snowflake, expressionWidth: 1 });
   } catch {
     // The formatter's grammar is not Snowflake's, so what it cannot parse may still be right.
-    return sql;
+    result = shape;
   }
+  shapes.set(shape, result);
+  return result;
+}
+
+function formatted(sql: string): string {
+  const opaque = (sql.match(OPAQUE) ?? []).values();
+  const spread = formattedShape(sql.replace(OPAQUE, BLANK)).replaceAll(BLANK, () => opaque.next().value ?? '');
+  const result = fold(spread, FOLDED_WIDTH);
   return tokens(result).join('\0') === tokens(sql).join('\0') ? result : sql;
 }
 

@@ -41,6 +41,23 @@ test('wide SQL is laid out, unless that would change a token', () => {
   expect(storedSql(trusted(`COUNT_IF(${conditions} AND DOC:a.b::NUMBER > 1)`))).toContain('DOC:a.b::NUMBER > 1');
 });
 
+test('a clause that fits stays on one line, and a long list fills its lines', () => {
+  const values = Array.from({ length: 30 }, (_, index) => `'v ${index}'`);
+  const query = `SELECT COUNT(*) FROM SHOP.SALES."Order lines" WHERE A > 0 AND B IN (${values.join(', ')})`;
+  expect(storedSql(trusted(query)).split('\n')).toEqual([
+    '$$',
+    '    SELECT COUNT(*)',
+    '    FROM SHOP.SALES."Order lines"',
+    '    WHERE A > 0',
+    '      AND B IN (',
+    `        ${values.slice(0, 13).join(', ')},`,
+    `        ${values.slice(13, 25).join(', ')},`,
+    `        ${values.slice(25).join(', ')}`,
+    '      )',
+    '  $$',
+  ]);
+});
+
 test('any text stays inside its comment', () => {
   const property = fc.property(awkward, (text) => {
     expect(comment(text)).toMatch(/^--.*(\n--.*)*$/);

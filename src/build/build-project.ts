@@ -2,7 +2,7 @@ import type { Compilation } from '../compile/compile.js';
 import type { Files } from '../compile/options.js';
 import { readAssets } from '../load/assets.js';
 import { combineDiagnostics, Loader, type Loading } from '../load/load-project.js';
-import { sortDiagnostics } from '../model/diagnostic.js';
+import { formatDiagnostic, sortDiagnostics } from '../model/diagnostic.js';
 
 export interface BuildOptions {
   readonly env?: string | undefined;
@@ -10,13 +10,16 @@ export interface BuildOptions {
   readonly previous?: Files | undefined;
   /** Whether to load the rule tests, `*.cases.ts`, as well. */
   readonly cases?: boolean | undefined;
+  /** Hears of what looks like a slip, but stops nothing. */
+  readonly note?: ((text: string) => void) | undefined;
 }
 
 /** Compiles whatever ran while the types are still being checked, so that problems of both sorts come together. */
-export async function compileLoading(loading: Loading, { env, previous }: BuildOptions): Promise<Compilation> {
+export async function compileLoading(loading: Loading, { env, previous, note }: BuildOptions): Promise<Compilation> {
   // Imported here so that the compiler's libraries load while the other threads work.
   const { compile } = await import('../compile/compile.js');
-  const { project, diagnostics } = await loading.ran;
+  const { project, diagnostics, notes = [] } = await loading.ran;
+  for (const each of sortDiagnostics(notes)) note?.(formatDiagnostic(each));
   let compilation: Compilation | undefined;
   try {
     compilation = project && compile(project, { ...readAssets(), previous: previous ?? new Map(), env });

@@ -11,6 +11,7 @@ import { describeChanges, describeCost, describeTables } from './build-summary.j
 import { defineCommand, type ExitCode, explain, UsageError } from './command.js';
 import { printDiagnostics } from './diagnostics.js';
 import { print, printError } from './print.js';
+import { printNote } from './progress.js';
 
 interface Job {
   readonly out: string;
@@ -25,7 +26,7 @@ function shown(path: string): string {
 
 async function build(loading: Loading, { out, env, mode }: Job): Promise<ExitCode> {
   const previous = readGenerated(out);
-  const compilation = await compileLoading(loading, { env, previous });
+  const compilation = await compileLoading(loading, { env, previous, note: printNote });
   if (compilation.kind === 'refused') {
     printDiagnostics(compilation.diagnostics);
     return 2;

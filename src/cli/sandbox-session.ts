@@ -26,7 +26,7 @@ export async function reportingBadInput(run: () => Promise<ExitCode>): Promise<E
 /** Builds in memory: these commands never write to generated/. */
 export async function buildForSandbox(args: SandboxArguments): Promise<Build & { readonly data: TableFile[] }> {
   const folder = dataFolderOf(args);
-  const build = await buildProject(args.project, { env: args.env, previous: new Map() });
+  const build = await buildProject(args.project, { env: args.env, note: printNote });
   if (build.kind === 'refused') throw new InputError(build.diagnostics);
   return { ...build, data: folder === undefined ? [] : findTableFiles(folder, build.model, printNote) };
 }

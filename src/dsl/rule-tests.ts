@@ -1,3 +1,4 @@
+import { listed } from './made.js';
 import { sealed, type Opaque } from './opaque.js';
 import { callerOf } from './position.js';
 import type { Table } from './table.js';
@@ -38,5 +39,5 @@ export interface RuleTestsOptions<Declared> extends Surroundings {
  * @example testRules(orders, { cases: { free: { rows: [{ TOTAL: 0 }], fails: { 'TOTAL.greaterThan': 1 } } } })
  */
 export function testRules<Declared>(table: Table<Declared>, options: RuleTestsOptions<NoInfer<Declared>>): RuleTests {
-  return sealed({ ...options, kind: 'ruleTests', table, at: callerOf(testRules) });
+  return sealed(listed({ ...options, kind: 'ruleTests', table, at: callerOf(testRules) }));
 }

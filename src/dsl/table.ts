@@ -1,6 +1,7 @@
 import type { Column } from './column-types.js';
 import { withMethods } from './column.js';
 import { isKind, type ColumnData, type Options, type TableData } from './definitions.js';
+import { listed } from './made.js';
 import { sealed, type Opaque } from './opaque.js';
 import type { Cron, Duration, Rule, Schedule, Severity, Window } from './options.js';
 import { callerOf, type Position } from './position.js';
@@ -104,5 +105,5 @@ export function tableData(given: TableOptions<Columns>, at: Position): TableData
 export function defineTable<Declared extends Columns = Record<never, never>>(
   options: TableOptions<Declared>,
 ): Table<Declared> {
-  return sealed(tableData(sealed(options), callerOf(defineTable)));
+  return sealed(listed(tableData(sealed(options), callerOf(defineTable))));
 }

@@ -76,15 +76,3 @@ export function combineDiagnostics(typeErrors: readonly Diagnostic[], ran: reado
   const unexplained = ran.filter((problem) => !typeErrors.some((known) => explains(known, problem)));
   return sortDiagnostics([...typeErrors, ...unexplained]);
 }
-
-/** A project may come with diagnostics: it then lacks whatever the faulty files define. */
-export async function loadProject(folder: string, options?: LoadOptions): Promise<Ran> {
-  const loader = new Loader();
-  try {
-    const loading = loader.load(folder, options);
-    const [ran, typeErrors] = await Promise.all([loading.ran, loading.typeErrors]);
-    return { ...ran, diagnostics: combineDiagnostics(typeErrors, ran.diagnostics) };
-  } finally {
-    loader.close();
-  }
-}

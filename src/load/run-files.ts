@@ -1,16 +1,20 @@
 import { inspect } from 'node:util';
 import { collectDefinitions, isConfig } from '../dsl/definitions.js';
+import { listDefinitions } from '../dsl/made.js';
 import type { Position } from '../dsl/position.js';
 import type { Diagnostic } from '../model/diagnostic.js';
 import type { Project } from '../model/project.js';
 import type { ProjectFiles } from './find-files.js';
 import { ModuleGraph } from './module-graph.js';
 import { LoadProblem, startOf } from './problem.js';
+import { unexported } from './unexported.js';
 
 export interface Ran {
   /** What the files that did run define. Without a config there is none. */
   readonly project?: Project | undefined;
   readonly diagnostics: readonly Diagnostic[];
+  /** What looks like a slip, but stops nothing. */
+  readonly notes?: readonly Diagnostic[];
   /** Every source file that was read, imports from outside rules/ too. */
   readonly sources: readonly string[];
 }
@@ -70,6 +74,7 @@ export async function runFiles(
   let running = configFile;
   const graph = new ModuleGraph((file) => announce((running = file)));
   mapStackTraces(graph);
+  const made = listDefinitions();
   const run = (file: string): Promise<Record<string, unknown> | undefined> =>
     graph.run((running = file)).catch((error: unknown) => void problems.push(asProblem(error, running)));
 
@@ -83,10 +88,13 @@ export async function runFiles(
   const exported: unknown[][] = [];
   for (const file of rules) exported.push(Object.values((await run(file)) ?? {}));
 
+  const definitions = collectDefinitions(exported.flat());
+  // A file that failed exports nothing.
+  const notes = problems.length > 0 ? [] : unexported(made, definitions).map((note) => note.toDiagnostic(root));
   const finish = (project: Project | undefined): void =>
-    post({ project, diagnostics: problems.map((problem) => problem.toDiagnostic(root)), sources: graph.files });
+    post({ project, diagnostics: problems.map((problem) => problem.toDiagnostic(root)), notes, sources: graph.files });
   if (!isConfig(config)) return finish(undefined);
-  const project = { root, config, definitions: collectDefinitions(exported.flat()) };
+  const project = { root, config, definitions };
   try {
     finish(project);
   } catch {

@@ -15,6 +15,9 @@ process.stdout.write = process.stderr.write = (chunk: string | Uint8Array): bool
   return true;
 };
 
+// Node itself calls process.exit to end a thread after an uncaught error.
+const exit = process.exit.bind(process);
+process.on('uncaughtExceptionMonitor', () => (process.exit = exit));
 process.exit = (): never => {
   throw new Error('process.exit() was called');
 };

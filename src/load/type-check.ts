@@ -18,6 +18,9 @@ const NODE_TYPES = [
   ...['node:*', ...builtinModules].map((name) => `declare module '${name}';`),
 ].join('\n');
 
+/** Top-level `await` in a file with no import or export. Every file runs as a module, but ts-morph cannot be told so. */
+const ONLY_IN_MODULES = [1375, 1431];
+
 const project = new Project({
   compilerOptions: {
     target: ts.ScriptTarget.ES2023,
@@ -76,7 +79,10 @@ export function typeCheck({ root, config, rules }: ProjectFiles): Diagnostic[] {
     const [syntax] = program.getSyntacticDiagnostics(file);
     if (syntax) return [toProblem(file, syntax, 'syntax-error', 'Correct the syntax.')];
     const fix = 'Correct the name or the value.';
-    return program.getSemanticDiagnostics(file).map((found) => toProblem(file, found, 'type-error', fix));
+    return program
+      .getSemanticDiagnostics(file)
+      .filter(({ code }) => !ONLY_IN_MODULES.includes(code))
+      .map((found) => toProblem(file, found, 'type-error', fix));
   };
   return program
     .getSourceFiles()

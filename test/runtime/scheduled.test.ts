@@ -119,7 +119,7 @@ describe('a history check', () => {
   it('compares a weekday only with the same weekday', () => {
     const rules = () => ({ usual: check.anomaly(check.rowCount(), { season: 'weekday' }) });
     const definitions = [table('T0', { schedule: 'manual', rules })];
-    using project = deployProject({ definitions, config: { engine: 'scan' }, setup });
+    using project = deployProject({ definitions, config: { engine: 'scan', watchdog: 'manual' }, setup });
     const statuses = Array.from({ length: 6 }, () => project.check().usual.status);
     project.advance('1 day');
     expect([...statuses.slice(4), project.check().usual.status]).toEqual(['SKIPPED', 'PASSED', 'SKIPPED']);

@@ -1,5 +1,6 @@
 // The plain data that DSL calls build. It survives `structuredClone`, and only model/ judges it, so options are `unknown`.
 import type { Channel } from '../contract/steward.js';
+import type { CleansingData, PipelineData } from './pipelines/data.js';
 import type { Position } from './position.js';
 
 export type Options = Readonly<Record<string, unknown>>;
@@ -40,6 +41,8 @@ export interface TableData {
   /** The columns as they were declared, with their rules. */
   readonly declared: Options;
   readonly rules: unknown;
+  /** Of a cleansed table. */
+  readonly cleansing?: CleansingData;
   readonly options: Options;
   readonly at: Position;
 }
@@ -105,9 +108,9 @@ export interface RuleTestsData {
   readonly at: Position;
 }
 
-export type Definition = TableData | StewardData | RuleTestsData;
+export type Definition = TableData | StewardData | RuleTestsData | PipelineData;
 
-const DEFINITION_KINDS: readonly Definition['kind'][] = ['table', 'steward', 'ruleTests'];
+const DEFINITION_KINDS: readonly Definition['kind'][] = ['table', 'steward', 'ruleTests', 'pipeline'];
 
 /** Whether a DSL call built `value` as this kind. The position tells it from a look-alike. */
 export function isKind(value: unknown, kind: string): boolean {

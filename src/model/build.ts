@@ -2,6 +2,7 @@ import { readConfig } from './config.js';
 import type { Context } from './context.js';
 import type { Diagnostic } from './diagnostic.js';
 import type { Config, Model, Table } from './model.js';
+import { withPipelines } from './pipelines/build.js';
 import { Problems } from './problems.js';
 import type { Project } from './project.js';
 import { readTable } from './table.js';
@@ -47,10 +48,11 @@ export function buildModel({ root, config, definitions }: Project, { env }: { en
   const tables = distinctTables(read, context);
   // A faulty rule is missing from its table, and would make its suite look empty.
   if (problems.diagnostics.length === 0) checkSuites(tables, context);
+  const linked = withPipelines(tables, definitions, context);
   const { diagnostics } = problems;
   if (diagnostics.length > 0) return { kind: 'refused', diagnostics };
   return {
     kind: 'built',
-    model: { env, config: withEngine(context.config, tables), tables, cleansed: [], pipelines: [] },
+    model: { env, config: withEngine(context.config, tables), ...linked },
   };
 }

@@ -76,7 +76,7 @@ function driverOf({ name, engine, schedule, rules }: Table, config: Config): Dri
 export function isDeployed(table: Table, { settings }: Config): boolean {
   const ownStewards = table.defaultStewards.join('\n') !== settings.stewards.map(({ name }) => name).join('\n');
   const lists = [table.rules, table.consumers, table.criticalColumns, table.sources ?? []];
-  return lists.some((list) => list.length > 0) || ownStewards;
+  return lists.some((list) => list.length > 0) || ownStewards || table.profile !== undefined;
 }
 
 export function planTable(table: Table, config: Config): TablePlan {

@@ -8,7 +8,7 @@ import { collectCases, type RuleCase } from '../local/rule-tests/cases.js';
 import { hasPassed, neverFailed, runCases } from '../local/rule-tests/run-cases.js';
 import { defineCommand, formatOption, UsageError, type CommonOptions, type ExitCode } from './command.js';
 import { printJson } from './print.js';
-import { clearProgress, showProgress } from './progress.js';
+import { clearProgress, printNote, showProgress } from './progress.js';
 import { listOption, textOption } from './sandbox-options.js';
 import { reportingBadInput } from './sandbox-session.js';
 import { selectTables } from './select-tables.js';
@@ -59,7 +59,7 @@ async function buildWithCases(folder: string): Promise<Build & { readonly cases:
   const loader = new Loader();
   try {
     const loading = loader.load(folder, { cases: true });
-    const build = await compileLoading(loading, {});
+    const build = await compileLoading(loading, { note: printNote });
     if (build.kind === 'refused') throw new InputError(build.diagnostics);
     const { project } = await loading.ran;
     return { ...build, cases: project === undefined ? [] : collectCases(project, build.model) };

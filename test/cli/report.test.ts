@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { asCsv, exportRows } from '../report/exports.js';
-import { snowsteward } from '../support/cli.js';
+import { configFile, snowsteward, tableFile } from '../support/cli.js';
 import { readFiles, tempFolder } from '../support/folder.js';
 
 const NAME = '</script><!-- caf\u00e9';
@@ -30,4 +30,22 @@ test.each([
   const folder = tempFolder(files);
   expect(snowsteward(folder, ...args)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
   expect(readFiles(folder)).toEqual(files);
+});
+
+test('try --report has profiles, and the rules that it skipped', () => {
+  const folder = tempFolder({
+    'snowsteward.config.ts': configFile(),
+    'rules/a.ts': tableFile('A'),
+    'rules/b.ts': tableFile('B'),
+    'samples/A.csv': 'ID,NOTE\n1,x\n,y\n',
+  });
+  const { status, stdout, stderr } = snowsteward(folder, 'try', '--format', 'json', '--report', 'out/a.html');
+  expect({ status, stderr }).toEqual({ status: 1, stderr: 'Wrote out/a.html, a report of 2 rules.\n' });
+  const { rules, profiles } = reportIn(readFiles(folder)['out/a.html']);
+  expect(rules).toMatchObject(JSON.parse(stdout).results);
+  expect(rules).toMatchObject([{ status: 'FAILED', stewards: ['ops@example.com'] }, { status: 'SKIPPED' }]);
+  expect(profiles.map(({ column, nullRate }) => [column, nullRate]).sort()).toEqual([
+    ['ID', 50],
+    ['NOTE', 0],
+  ]);
 });

@@ -12,7 +12,7 @@ export interface Cost {
 }
 
 /** Statements besides the one that measures each table. */
-const OVERHEAD = { graph: 6, worker: 6, alertAction: 10, watchdog: 12, profile: 6 };
+const OVERHEAD = { graph: 8, worker: 10, alertAction: 11, watchdog: 22, watchdogDaily: 9, profile: 8 };
 
 function total(costs: readonly Cost[]): Cost {
   const sum = (key: keyof Cost): number => costs.reduce((soFar, cost) => soFar + cost[key], 0);
@@ -41,13 +41,15 @@ function cycleCost({ schedule, tables, suite }: Cycle): Cost {
   return times(frequencyOf(schedule).runsPerDay, run);
 }
 
-/** The condition evaluates each DMF by itself. The action follows about once a day, to record the passes. */
+/** The condition evaluates each DMF by itself, and ROW_COUNT too. The action follows about once a day, to record the passes. */
 function alertCost(table: Table): Cost[] {
   const { engine, schedule, rules, recordPasses, nativeSchedule } = table;
   if (engine !== 'dmf' || schedule.kind === 'manual' || rules.length === 0) return [];
   const { runsPerDay } = frequencyOf(schedule);
   const actions = recordPasses || nativeSchedule !== undefined ? runsPerDay : Math.min(1, runsPerDay);
-  const condition = { statements: 1, tableReads: rules.reduce((sum, { reads }) => sum + 1 + reads.length, 0) };
+  const rowCounts = rules.some(({ check }) => check === 'rowCount') ? 0 : 1;
+  const tableReads = rules.reduce((sum, { reads }) => sum + 1 + reads.length, rowCounts);
+  const condition = { statements: 1, tableReads };
   const action = total([{ statements: OVERHEAD.alertAction, tableReads: 0 }, measuring(table)]);
   return [times(runsPerDay, condition), times(actions, action)];
 }
@@ -60,10 +62,12 @@ function profileCost({ profile }: Table): Cost[] {
 function watchdogCost(config: Config): Cost[] {
   const schedule = watchdogSchedule(config);
   if (schedule === undefined) return [];
-  return [times(frequencyOf(schedule).runsPerDay, { statements: OVERHEAD.watchdog, tableReads: 0 })];
+  const { runsPerDay } = frequencyOf(schedule);
+  const statements = runsPerDay * OVERHEAD.watchdog + Math.min(1, runsPerDay) * OVERHEAD.watchdogDaily;
+  return [{ statements, tableReads: 0 }];
 }
 
-/** It counts every table as changed, so `skipUnchanged` can only lower it. Pipelines and `nativeSchedule` are extra. */
+/** It takes each table as changed, and too large to share a statement. Pipelines and `nativeSchedule` are extra. */
 export function dailyCost(model: Model): Cost {
   const { statements, tableReads } = total([
     ...cyclesOf(model).map(cycleCost),

@@ -1,6 +1,6 @@
 -- What `npm run demo` rehearses, once the generated SQL is deployed to the sandbox and the sample files are loaded.
 
--- The data is good: the hourly alert looks, and stays quiet.
+-- The data is good: the hourly alert records the passes, and tells nobody.
 !advance 1 hour
 
 -- A bad load: order 1 again, and an order with a negative price for a customer who does not exist.

@@ -6,6 +6,7 @@ import { formatDiagnostic, sortDiagnostics } from '../model/diagnostic.js';
 
 export interface BuildOptions {
   readonly env?: string | undefined;
+  readonly onDemand?: boolean | undefined;
   /** The generated files of the build before, if this one is to follow it. */
   readonly previous?: Files | undefined;
   /** Whether to load the rule tests, `*.cases.ts`, as well. */
@@ -15,14 +16,15 @@ export interface BuildOptions {
 }
 
 /** Compiles whatever ran while the types are still being checked, so that problems of both sorts come together. */
-export async function compileLoading(loading: Loading, { env, previous, note }: BuildOptions): Promise<Compilation> {
+export async function compileLoading(loading: Loading, options: BuildOptions): Promise<Compilation> {
+  const { env, onDemand, previous = new Map<string, string>(), note } = options;
   // Imported here so that the compiler's libraries load while the other threads work.
   const { compile } = await import('../compile/compile.js');
   const { project, diagnostics, notes = [] } = await loading.ran;
   for (const each of sortDiagnostics(notes)) note?.(formatDiagnostic(each));
   let compilation: Compilation | undefined;
   try {
-    compilation = project && compile(project, { ...readAssets(), previous: previous ?? new Map(), env });
+    compilation = project && compile(project, { ...readAssets(), previous, env, onDemand });
   } catch (error) {
     // Data of the wrong type may trip the compiler. The type error is then the better report.
     if ((await loading.typeErrors).length === 0) throw error;

@@ -18,7 +18,8 @@ export function paint(
   text: string,
   stream: NodeJS.WriteStream = process.stdout,
 ): string {
-  return styleText(style, text, { stream });
+  // Given a list of styles, Node 20 colours whatever the stream is.
+  return [style].flat().reduce((painted, each) => styleText(each, painted, { stream }), text);
 }
 
 /** `1 rule`, `2 rules`. */

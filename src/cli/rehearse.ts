@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { deploy } from '../local/deploy.js';
 import { driverSteps } from '../local/drivers.js';
 import { Rehearsal, type StepResult } from '../local/rehearsal.js';
 import { readScript } from '../local/script.js';
@@ -8,7 +9,7 @@ import { clearProgress, printNote, showProgress } from './progress.js';
 import { printStep, saveMessages, stepJson } from './rehearse-report.js';
 import { textOption, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';
 import { reportRehearsal } from './sandbox-report.js';
-import { buildForSandbox, deployWithProgress, openWithData, reportingBadInput } from './sandbox-session.js';
+import { buildForSandbox, openWithData, reportingBadInput, showDeploying } from './sandbox-session.js';
 
 interface RehearseArguments extends SandboxArguments {
   readonly script: string | undefined;
@@ -41,7 +42,7 @@ async function run(args: RehearseArguments): Promise<ExitCode> {
   const scripted = script === undefined ? undefined : readScript(script, printNote);
   const build = await buildForSandbox(args);
   const sandbox = await openWithData(args, build, build.data);
-  if (args.deploy) deployWithProgress(sandbox, build.files);
+  if (args.deploy) deploy(sandbox, build.files, showDeploying);
 
   const rehearsal = new Rehearsal(sandbox, build.files, args.env);
   const results: StepResult[] = [];

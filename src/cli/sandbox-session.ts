@@ -1,8 +1,7 @@
 import { buildProject } from '../build/build-project.js';
-import type { Files } from '../compile/options.js';
 import { findTableFiles, type TableFile } from '../local/data/find-files.js';
 import { loadData } from '../local/data/load-data.js';
-import { deploy, DeployError, openAccount, type Build } from '../local/deploy.js';
+import { DeployError, openAccount, type Build } from '../local/deploy.js';
 import { InputError } from '../local/input-error.js';
 import type { Sandbox } from '../sandbox/index.js';
 import { UsageError, type ExitCode } from './command.js';
@@ -24,9 +23,12 @@ export async function reportingBadInput(run: () => Promise<ExitCode>): Promise<E
 }
 
 /** Builds in memory: these commands never write to generated/. */
-export async function buildForSandbox(args: SandboxArguments): Promise<Build & { readonly data: TableFile[] }> {
+export async function buildForSandbox(
+  args: SandboxArguments,
+  onDemand = false,
+): Promise<Build & { readonly data: TableFile[] }> {
   const folder = dataFolderOf(args);
-  const build = await buildProject(args.project, { env: args.env, note: printNote });
+  const build = await buildProject(args.project, { env: args.env, onDemand, note: printNote });
   if (build.kind === 'refused') throw new InputError(build.diagnostics);
   return { ...build, data: folder === undefined ? [] : findTableFiles(folder, build.model, printNote) };
 }
@@ -42,6 +44,6 @@ export async function openWithData(
   return sandbox;
 }
 
-export function deployWithProgress(sandbox: Sandbox, files: Files): void {
-  deploy(sandbox, files, (path) => showProgress(`Deploying ${path}`));
+export function showDeploying(path: string): void {
+  showProgress(`Deploying ${path}`);
 }

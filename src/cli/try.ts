@@ -1,5 +1,5 @@
 import { computable, computeCleansed } from '../local/cleansed.js';
-import { filesFor } from '../local/deploy.js';
+import { installRules } from '../local/deploy.js';
 import { failingRows, isBlocking, type RuleResult } from '../local/results.js';
 import { selectedRules, tryRules, type Selection } from '../local/try-rules.js';
 import type { Model } from '../model/model.js';
@@ -9,7 +9,7 @@ import { printJson } from './print.js';
 import { clearProgress, showProgress } from './progress.js';
 import { listOption, textOption, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';
 import { reportTry } from './sandbox-report.js';
-import { buildForSandbox, deployWithProgress, openWithData, reportingBadInput } from './sandbox-session.js';
+import { buildForSandbox, openWithData, reportingBadInput, showDeploying } from './sandbox-session.js';
 import { selectTables } from './select-tables.js';
 import { printResults, type Sample } from './try-report.js';
 
@@ -37,7 +37,8 @@ export const command = defineCommand({
 });
 
 async function run(args: TryArguments): Promise<ExitCode> {
-  const build = await buildForSandbox(args);
+  // A report reads the views for analysis, and shows each table's real engine and schedule.
+  const build = await buildForSandbox(args, args.report === undefined);
   const selection = select(build.model, args);
   const cleansed = computable(build.plan, build.data);
   const loaded = new Set([...build.data, ...cleansed].map(({ name }) => name));
@@ -60,13 +61,8 @@ async function run(args: TryArguments): Promise<ExitCode> {
     build,
     cleansed.filter(({ name }) => opaque || needed.has(name)),
   );
-  deployWithProgress(
-    sandbox,
-    filesFor(
-      build,
-      selection.tables.filter((table) => loaded.has(table.name)),
-    ),
-  );
+  const present = selection.tables.filter((table) => loaded.has(table.name));
+  installRules(sandbox, build, present, showDeploying);
   const reads = sandbox.counters.tableReads;
   sandbox.intercept(() =>
     showProgress(`Checking tables (${data.filter(({ name }) => reads.has(name)).length} of ${data.length})`),

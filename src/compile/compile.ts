@@ -9,6 +9,7 @@ import { readSubject } from '../render/subject.js';
 import { compileTemplates } from '../render/templates.js';
 import { diagnose } from './fault.js';
 import { beyondLimits } from './limits.js';
+import { onDemandModel, onDemandTemplates } from './on-demand.js';
 import type { CompileOptions, Files } from './options.js';
 import { undeployable } from './undeployable.js';
 
@@ -23,12 +24,14 @@ export interface Compiled {
 export type Compilation = Compiled | { readonly kind: 'refused'; readonly diagnostics: readonly Diagnostic[] };
 
 /** A project as the text of every generated file, or as every problem with it. It reads and writes nothing. */
-export function compile(project: Project, { previous, templates, procedures, env }: CompileOptions): Compilation {
+export function compile(project: Project, options: CompileOptions): Compilation {
+  const { previous, procedures, env, onDemand = false } = options;
   const built = buildModel(project, { env });
   if (built.kind === 'refused') return built;
-  const { model } = built;
-  const oversized = diagnose(beyondLimits(model), project.root);
+  const oversized = diagnose(beyondLimits(built.model), project.root);
   if (oversized.length > 0) return { kind: 'refused', diagnostics: oversized };
+  const model = onDemand ? onDemandModel(built.model) : built.model;
+  const templates = onDemand ? onDemandTemplates(options.templates) : options.templates;
   const former = [...previous.values()].flatMap((text) => readSubject(text) ?? []);
   const plan = makePlan(model, former);
   const files = render(plan, compileTemplates(templates), procedures);

@@ -9,4 +9,6 @@ export interface CompileOptions {
   /** The emitted JavaScript of each procedure, by the name of its entry: `run-checks`. */
   readonly procedures: ReadonlyMap<string, string>;
   readonly env?: string | undefined;
+  /** Leaves out all that a call of RUN_CHECKS can do without. Such a build is for the sandbox alone. */
+  readonly onDemand?: boolean | undefined;
 }

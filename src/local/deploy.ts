@@ -3,7 +3,14 @@ import type { Model, Table } from '../model/model.js';
 import { outputsOf } from '../model/pipelines/model.js';
 import type { Plan } from '../plan/plan.js';
 import { readSubject } from '../render/subject.js';
-import { openSandbox, SnowflakeError, splitStatements, type Sandbox, type SandboxOptions } from '../sandbox/index.js';
+import {
+  openSandbox,
+  SnowflakeError,
+  splitStatements,
+  type Connection,
+  type Sandbox,
+  type SandboxOptions,
+} from '../sandbox/index.js';
 import { identifier, join, sql, type Sql } from '../sql/fragment.js';
 import { nameParts } from '../sql/names.js';
 import { integrationStatements } from './integrations.js';
@@ -54,33 +61,50 @@ export function prepareAccount(sandbox: Sandbox, model: Model): void {
   for (const statement of integrationStatements(model)) session.execute(statement.text);
 }
 
-/** What it takes to check these tables on demand: their files and the runtime's, and no task graph. */
-export function filesFor({ files }: Build, tables: readonly Table[]): Files {
-  const names = new Set(tables.map((table) => table.name));
-  return new Map(
-    [...files].filter(([, text]) => {
-      const subject = readSubject(text);
-      return subject === undefined || (subject.kind === 'table' && names.has(subject.name));
-    }),
-  );
-}
-
 /** Runs the migrations as schemachange does: in order, in a session of their own, with one commit after each file. */
 export function deploy(sandbox: Sandbox, files: Files, onFile?: (path: string) => void): void {
   const session = sandbox.newSession();
   session.execute('ALTER SESSION SET AUTOCOMMIT = FALSE');
-  for (const [path, text] of files) {
-    if (!path.startsWith('migrations/')) continue;
+  for (const [path, text] of migrationsOf(files)) {
     onFile?.(path);
-    for (const statement of splitStatements(text)) {
-      try {
-        session.execute(statement.sql);
-      } catch (error) {
-        if (!(error instanceof SnowflakeError)) throw error;
-        session.execute('ROLLBACK');
-        throw new DeployError(path, statement.line, error);
-      }
-    }
+    runFile(session, path, splitStatements(text));
     session.execute('COMMIT');
+  }
+}
+
+/** The rest of a table's file clears away earlier deployments and starts schedules, and takes thirty times as long. */
+const STORES_RULES = /^(?:INSERT|CREATE DATA METRIC FUNCTION)\b/;
+
+/** Deploys to a new account what it takes to check these tables on demand: the runtime, and their stored rules. */
+export function installRules(
+  sandbox: Sandbox,
+  { files }: Build,
+  tables: readonly Table[],
+  onFile?: (path: string) => void,
+): void {
+  const session = sandbox.newSession();
+  const names = new Set(tables.map((table) => table.name));
+  for (const [path, text] of migrationsOf(files)) {
+    const subject = readSubject(text);
+    if (subject !== undefined && !(subject.kind === 'table' && names.has(subject.name))) continue;
+    onFile?.(path);
+    const statements = splitStatements(text).filter((each) => subject === undefined || STORES_RULES.test(each.sql));
+    runFile(session, path, statements);
+  }
+}
+
+function migrationsOf(files: Files): [path: string, text: string][] {
+  return [...files].filter(([path]) => path.startsWith('migrations/'));
+}
+
+function runFile(session: Connection, path: string, statements: ReturnType<typeof splitStatements>): void {
+  for (const statement of statements) {
+    try {
+      session.execute(statement.sql);
+    } catch (error) {
+      if (!(error instanceof SnowflakeError)) throw error;
+      session.execute('ROLLBACK');
+      throw new DeployError(path, statement.line, error);
+    }
   }
 }

@@ -39,7 +39,7 @@ export function collectCases({ root, definitions }: Project, model: Model): Rule
     );
   });
   if (diagnostics.length > 0) throw new InputError(sortDiagnostics(diagnostics));
-  return cases;
+  return cases.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1));
 }
 
 function casesOf(test: RuleTestsData, model: Model, complain: Complain): Omit<RuleCase, 'file' | 'line'>[] {

@@ -1,7 +1,7 @@
 import type { Model, Rule, Table } from '../../model/model.js';
 import type { Sandbox } from '../../sandbox/index.js';
 import { quoteQualified } from '../../sql/names.js';
-import { deploy, filesFor, homeOf, openAccount, type Build } from '../deploy.js';
+import { homeOf, installRules, openAccount, type Build } from '../deploy.js';
 import { InputError } from '../input-error.js';
 import type { RuleResult } from '../results.js';
 import { tryRules } from '../try-rules.js';
@@ -43,13 +43,8 @@ export async function runCases(
     const group = cases.filter((each) => each.now?.getTime() === time);
     const sandbox = openAccount(build.model, { now: new Date(time ?? Date.now()) });
     try {
-      deploy(
-        sandbox,
-        filesFor(
-          build,
-          group.map((each) => each.table),
-        ),
-      );
+      const tables = group.map((each) => each.table);
+      installRules(sandbox, build, tables);
       for (const each of group) {
         onCase?.(each);
         outcomes.set(each, await runCase(sandbox, build.model, each));

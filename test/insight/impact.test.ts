@@ -1,6 +1,6 @@
-import { column, defineCleansed, defineTable } from 'snowsteward';
+import { column, defineCleansed, definePipeline, defineTable, sql } from 'snowsteward';
 import { afterAll, describe, expect, it } from 'vitest';
-import { deployProject } from '../support/project.js';
+import { buildDefinitions, deployProject } from '../support/project.js';
 import { onUsageTables } from './account-usage.js';
 
 const raw = defineTable({ name: 'RAW', schedule: 'manual', columns: { ID: column.number().notNull() } });
@@ -67,6 +67,27 @@ describe('downstream impact', () => {
 
     project.run(`UPDATE RAW SET ID = 1; CALL DQ.NOTIFY_STEWARD('RAW')`);
     expect(impact()).toEqual([]);
+  });
+
+  it('takes a SQL step to make the table that it writes from those that it reads', () => {
+    const steps = [
+      sql`INSERT OVERWRITE INTO ${mart} SELECT * FROM ${clean}`,
+      sql`merge into ${mart} m USING ${raw} r ON m.ID = r.ID WHEN MATCHED THEN DELETE`,
+      sql`INSERT INTO ELSEWHERE SELECT * FROM ${raw} JOIN ${clean} USING (ID)`,
+    ];
+    const load = definePipeline({
+      name: 'LOAD',
+      schedule: 'manual',
+      steps: (s) => steps.forEach((statement, index) => s.sql(`step${index}`, statement)),
+    });
+    const { plan } = buildDefinitions({
+      definitions: [raw, clean, mart, load],
+      config: { steward: 'ops@example.com' },
+    });
+    expect(Object.fromEntries(plan.tables.map(({ name, spec }) => [name, spec.sources]))).toEqual({
+      'SHOP.SALES."Mart"': ['SHOP.SALES.CLEAN', 'SHOP.SALES.RAW'],
+      'SHOP.SALES.CLEAN': ['SHOP.SALES.RAW'],
+    });
   });
 
   it('reads Snowflake once a day, and keeps what it knows when it may not', () => {

@@ -81,7 +81,10 @@ describe('RECORD_RESULTS', () => {
     const failing = (table: string, rule: string) => ({ table, rule, status: 'FAILED' });
     record('x', [failing('C', 'kept'), failing('C', 'gone'), failing('D', 'elsewhere')]);
     record('y', [failing('C', 'gone')]);
-    expect(record('x', [failing('C', 'kept')], { complete: true })).toMatchObject({ retired: 1 });
+    const late = { complete: true, time: '2026-04-01T00:00:00Z' };
+    expect(record('x', [failing('C', 'kept')], late)).toMatchObject({ recorded: 1, retired: 0 });
+    record('x', [failing('C', 'kept')]);
+    expect(record('x', [failing('C', 'kept')], { complete: true })).toMatchObject({ recorded: 0, retired: 1 });
     expect(['x:kept', 'x:gone', 'x:elsewhere', 'y:gone'].map(status)).toEqual([
       'FAILED',
       undefined,

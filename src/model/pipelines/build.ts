@@ -3,6 +3,7 @@ import { isKind, type Definition, type TableData } from '../../dsl/definitions.j
 import type { Context } from '../context.js';
 import type { Model, Table } from '../model.js';
 import { readCleansed } from './cleansed.js';
+import { sourcesByTable } from './lineage.js';
 import { outputsOf, type Cleansed, type Pipeline, type PipelineStep } from './model.js';
 import { readPipeline } from './pipeline.js';
 import { checkRefreshing, orderCleansed } from './refreshing.js';
@@ -60,9 +61,9 @@ function withQuarantines(pipeline: Pipeline, cleansed: readonly Cleansed[]): Pip
   return { ...pipeline, steps };
 }
 
-/** A cleansed table knows its sources, and a gate takes the place of a schedule that the table did not name. */
+/** A table that we make knows its sources, and a gate takes the place of a schedule that the table did not name. */
 function linkedTables({ tables, cleansed, pipelines }: Linked): Table[] {
-  const sources = new Map(cleansed.map(({ name, reads }) => [name, reads]));
+  const sources = sourcesByTable(cleansed, pipelines);
   const gates = pipelines.flatMap(({ steps }) => steps).filter(({ action }) => action.kind === 'gate');
   const gated = new Set(gates.flatMap((gate) => gate.tables));
   return tables.map((table) => ({

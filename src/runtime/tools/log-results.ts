@@ -20,6 +20,7 @@ const TOOL_OUTCOMES = { PASSED: 'a pass', FAILED: 'a failure', ERROR: 'an error'
 export interface ToolRun {
   readonly source: string;
   readonly runId?: string;
+  /** Oldest first. */
   readonly results: readonly NamedResult[];
   /** Every table that the call is about, with results or without. */
   readonly tables: readonly string[];
@@ -68,14 +69,15 @@ export function logToolRun(home: Home, run: ToolRun): Logged {
     recorder.add(logged);
     results.push(logged);
   }
+  const ofResults = recorder.take();
   const retired = run.complete ? retireOthers(run, known.results, recorder) : 0;
 
   let isNew = false;
   inTransaction(() => {
     isNew = claimRun(home, runId, run.source);
-    if (isNew) recorder.take().forEach(insertRows);
+    (isNew ? ofResults : []).concat(recorder.take()).forEach(insertRows);
   });
-  return isNew ? { runId, results, retired } : { runId, results: [], retired: 0 };
+  return { runId, results: isNew ? results : [], retired };
 }
 
 /** A time in the future would hide every later result, and a tie would leave it open which is the latest. */
@@ -118,12 +120,14 @@ function loggedResult(run: ToolRun, result: NamedResult): Omit<Result & ToolStat
   };
 }
 
+/** A payload that comes late knows nothing of the checks that have run since. */
 function retireOthers(run: ToolRun, latest: readonly Memory<ToolState>[], recorder: Recorder): number {
   const present = new Set(run.results.map(ruleKey));
   const keyOf = ({ tableName, item }: Memory<unknown>): string => ruleKey({ tableName, ruleName: item });
-  const gone = latest.filter(
-    (last) => last.state.source === run.source && last.state.retired !== true && !present.has(keyOf(last)),
-  );
+  const asOf = run.results[run.results.length - 1]?.time ?? Infinity;
+  const gone = latest
+    .filter(({ recordedAt = 0 }) => recordedAt <= asOf)
+    .filter((last) => last.state.source === run.source && last.state.retired !== true && !present.has(keyOf(last)));
   for (const last of gone) {
     recorder.remember({ ...last, recordedAt: undefined, state: { ...last.state, digest: undefined, retired: true } });
   }

@@ -1,0 +1,102 @@
+// What all the source files say, gathered by table.
+import { canonicalName, nameParts } from '../../sql/names.js';
+import { Unusable } from '../source/item.js';
+import type { Argument, Rule } from './rule.js';
+import type { DeclaredType } from './types.js';
+
+export interface TableDraft {
+  /** Canonical, and as short as the source or the config allows. */
+  readonly name: string;
+  /** By exact name. */
+  readonly types: Map<string, DeclaredType>;
+  readonly rules: Rule[];
+  readonly files: Set<string>;
+  /** Options of `defineTable`. */
+  readonly options: Record<string, Argument | undefined>;
+  /** For the head of its file. */
+  readonly remarks: string[];
+  /** Whether to write every column, and the table even if it has no rule. */
+  whole: boolean;
+  /** Comments on columns, by exact name. */
+  readonly comments: Map<string, string>;
+}
+
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** One check of a source. */
+export interface SourceCheck extends Place {
+  readonly label: string;
+}
+
+export interface Imported extends SourceCheck {
+  readonly rules: readonly Rule[];
+}
+
+export interface Skipped extends SourceCheck {
+  readonly reason: string;
+}
+
+/** The exact names that complete a short table name. */
+export type Defaults = readonly [database: string, schema: string];
+
+export class Draft {
+  readonly tables = new Map<string, TableDraft>();
+  readonly imported: Imported[] = [];
+  readonly skipped: Skipped[] = [];
+  /** What was assumed, or left out without being a check. */
+  readonly notes = new Set<string>();
+
+  constructor(readonly defaults?: Defaults) {}
+
+  /** The name without the parts that the config supplies. */
+  shortName(name: string): string {
+    let parts = nameParts(name);
+    if (parts.length === 3 && parts[0] === this.defaults?.[0]) parts = parts.slice(1);
+    if (parts.length === 2 && parts[0] === this.defaults?.[1]) parts = parts.slice(1);
+    return canonicalName(parts);
+  }
+
+  table(written: string): TableDraft {
+    const name = this.shortName(written);
+    const blank = { types: new Map(), rules: [], files: new Set<string>(), options: {}, comments: new Map() };
+    const table = this.tables.get(name) ?? { name, ...blank, remarks: [], whole: false };
+    this.tables.set(name, table);
+    return table;
+  }
+
+  /** The first file to give a column's type decides, unless a later one is sure. */
+  declare(table: string, column: string, type: DeclaredType, sure = false): void {
+    const { types } = this.table(table);
+    if (sure || (types.get(column)?.type ?? 'any') === 'any') types.set(column, type);
+  }
+
+  note({ file, line }: Place, text: string): void {
+    this.notes.add(`${file}:${line} ${text}`);
+  }
+
+  /** Accounts for one check: it gives rules on each of its tables, or is skipped with the reason. */
+  add(check: SourceCheck, tables: () => readonly string[], rulesFor: (table: string) => readonly Rule[]): void {
+    let names: readonly string[] = [];
+    try {
+      names = tables();
+      if (names.length === 0) throw new Unusable('It applies to no table that the files name.');
+      const made = names.map((name) => ({ table: this.table(name), rules: rulesFor(name) }));
+      for (const { table, rules } of made) {
+        table.rules.push(...rules);
+        table.files.add(check.file);
+      }
+      this.imported.push({ ...check, rules: made.flatMap(({ rules }) => rules) });
+    } catch (error) {
+      if (!(error instanceof Unusable)) throw error;
+      this.skip(check, error.message);
+      for (const name of names) this.table(name).remarks.push(`Not imported: ${check.label}. ${error.message}`);
+    }
+  }
+
+  skip(check: SourceCheck, reason: string): void {
+    this.skipped.push({ ...check, reason });
+  }
+}

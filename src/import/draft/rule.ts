@@ -1,0 +1,52 @@
+// A rule as it will be written: a call of the DSL.
+import type { ColumnType } from '../../checks/column.js';
+import type { Severity } from '../../contract/criteria.js';
+import type { Scalar } from '../../sql/fragment.js';
+import type { Expr } from './expr.js';
+
+/** Written as `c.NAME`. */
+export class Handle {
+  constructor(readonly column: string) {}
+}
+
+export type Options = { readonly [key: string]: Argument | undefined };
+export type Argument = Scalar | Expr | Handle | readonly Argument[] | Options;
+
+export interface Call {
+  readonly method: string;
+  /** The exact name of the column whose method this is. Without it, a method of `check`. */
+  readonly on?: string;
+  readonly args?: readonly Argument[];
+  readonly options?: Options;
+  /** The types that the column must have for this call, besides `any`. */
+  readonly needs?: { readonly column: string; readonly types: readonly ColumnType[] };
+}
+
+export interface Common {
+  readonly name?: string;
+  readonly description?: string;
+  readonly severity?: Severity;
+  readonly enabled?: boolean;
+  /** For the reader of the rule file. */
+  readonly comment?: string;
+}
+
+export interface Rule extends Common {
+  /** Calls of one meaning, best first. Column types are known only once all files are read. */
+  readonly calls: readonly Call[];
+  /** Its key in `rules`, unless it has a name. */
+  readonly key?: string;
+}
+
+export function rule(...calls: readonly (Call | undefined)[]): Rule {
+  return { calls: calls.filter((call) => call !== undefined) };
+}
+
+export function withOptions(base: Rule, options: Options): Rule {
+  return { ...base, calls: base.calls.map((call) => ({ ...call, options: { ...call.options, ...options } })) };
+}
+
+/** Gives each rule what it does not say itself. */
+export function withDefaults(rules: readonly Rule[], defaults: Common & { readonly key?: string }): Rule[] {
+  return rules.map((each) => ({ ...defaults, ...each }));
+}

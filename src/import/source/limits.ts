@@ -1,0 +1,8 @@
+const MEGABYTE = 1024 ** 2;
+
+/** A large project's manifest.json runs to hundreds of megabytes. */
+export const MAX_JSON_BYTES = 400 * MEGABYTE;
+export const MAX_TEXT_BYTES = 10 * MEGABYTE;
+export const MAX_DEPTH = 100;
+/** What YAML aliases may expand to. */
+export const MAX_VALUES = 2_000_000;

@@ -1,0 +1,72 @@
+// A DSL call as code.
+import type { Scalar } from '../../sql/fragment.js';
+import { canonicalName, quoteName } from '../../sql/names.js';
+import { Expr, type Part } from '../draft/expr.js';
+import { type Argument, type Call, Handle, type Options } from '../draft/rule.js';
+import { type Code, indented, isIdentifier, prefixed, propertyKey, stringLiteral } from './layout.js';
+
+export interface Context {
+  /** Whether `c` is in reach. It is not in `columns`. */
+  readonly handles: boolean;
+  readonly shortName: (table: string) => string;
+}
+
+function handleCode(column: string): string {
+  const key = canonicalName([column]);
+  return isIdentifier(key) ? `c.${key}` : `c[${stringLiteral(key)}]`;
+}
+
+function scalarCode(value: Scalar): string {
+  if (typeof value === 'string') return stringLiteral(value);
+  return typeof value === 'bigint' ? `${value}n` : String(value);
+}
+
+/** Plain values read best as SQL; the tag quotes the others. */
+function valueInSql(value: Scalar): string {
+  if (typeof value !== 'string') return String(value).toUpperCase();
+  return /^[\w .,:@%/+-]*$/.test(value) && !value.includes('--') ? `'${value}'` : `\${${stringLiteral(value)}}`;
+}
+
+function partCode(part: Part, context: Context): string {
+  if (typeof part === 'string') return part;
+  if ('value' in part) return valueInSql(part.value);
+  if ('table' in part) return `\${sql.table(${stringLiteral(context.shortName(part.table))})}`;
+  return context.handles ? `\${${handleCode(part.column)}}` : quoteName(part.column);
+}
+
+function sqlCode({ parts }: Expr, context: Context): string {
+  const text = parts.map((part) => partCode(part, context)).join('');
+  return text.includes('\n') ? `sql\`\n${indented(text)}\n\`` : `sql\`${text}\``;
+}
+
+function givenEntries(options: Options): [string, Argument][] {
+  return Object.entries(options).filter((entry): entry is [string, Argument] => entry[1] !== undefined);
+}
+
+export function argumentCode(argument: Argument, context: Context): Code {
+  if (argument instanceof Expr) return sqlCode(argument, context);
+  if (argument instanceof Handle) return handleCode(argument.column);
+  if (typeof argument !== 'object' || argument === null) return scalarCode(argument);
+  if (Array.isArray(argument)) {
+    return { open: '[', items: argument.map((item: Argument) => argumentCode(item, context)), close: ']' };
+  }
+  const items = givenEntries(argument as Options).map(([key, value]) =>
+    prefixed(`${propertyKey(key)}: `, argumentCode(value, context)),
+  );
+  return { open: '{', items, close: '}' };
+}
+
+/** From the dot on. */
+export function callCode({ method, args = [], options = {} }: Call, context: Context): Code {
+  const all = givenEntries(options).length > 0 ? [...args, options] : args;
+  return { open: `.${method}(`, items: all.map((each) => argumentCode(each, context)), close: ')' };
+}
+
+/** The exact names of the columns that an argument mentions. */
+export function columnsIn(argument: Argument | undefined): string[] {
+  if (argument instanceof Handle) return [argument.column];
+  if (argument instanceof Expr) {
+    return argument.parts.flatMap((part) => (typeof part === 'object' && 'column' in part ? part.column : []));
+  }
+  return typeof argument === 'object' && argument !== null ? Object.values(argument).flatMap(columnsIn) : [];
+}

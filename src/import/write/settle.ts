@@ -1,0 +1,61 @@
+// Picks each rule's call, now that column types are known, and gives it a name that no other rule has.
+import { canonicalName } from '../../sql/names.js';
+import { AWKWARD } from '../draft/authored.js';
+import type { TableDraft } from '../draft/draft.js';
+import { camelCase, freeName } from '../draft/names.js';
+import type { Call, Rule } from '../draft/rule.js';
+import { columnsIn } from './calls.js';
+
+const MAX_NAME_LENGTH = 120;
+
+export interface SettledRule {
+  readonly name: string;
+  /** With all its options. */
+  readonly call: Call;
+  readonly comment?: string;
+  /** The rules that say this. Two files may hold the same check. */
+  readonly sources: Rule[];
+}
+
+function suits({ needs, on, options }: Call, table: TableDraft): boolean {
+  // In a column's chain, SQL names columns as text.
+  if (on !== undefined && columnsIn(options).some((column) => AWKWARD.test(column))) return false;
+  const type = (needs && table.types.get(needs.column)?.type) ?? 'any';
+  return type === 'any' || needs?.types.includes(type) === true;
+}
+
+function oneLine(text: string | undefined): string | undefined {
+  return text?.replace(/[\s\p{Cc}]+/gu, ' ').trim() || undefined;
+}
+
+function signatureOf(call: Call, name: string | undefined): string {
+  const text = (_: string, value: unknown): unknown => (typeof value === 'bigint' ? `${value}n` : value);
+  return JSON.stringify([name, call.on, call.method, call.args, call.options], text);
+}
+
+export function settleRules(table: TableDraft): SettledRule[] {
+  const taken = new Set<string>();
+  const settled = new Map<string, SettledRule>();
+  for (const rule of table.rules) {
+    const chosen = rule.calls.find((call) => suits(call, table)) ?? (rule.calls.at(-1) as Call);
+    const common = {
+      severity: rule.severity === 'error' ? undefined : rule.severity,
+      enabled: rule.enabled === false ? false : undefined,
+      description: oneLine(rule.description),
+    };
+    const options = { ...chosen.options, ...common };
+    const given = oneLine(rule.name)?.slice(0, MAX_NAME_LENGTH).trim();
+    const signature = signatureOf({ ...chosen, options }, given);
+    const same = settled.get(signature);
+    if (same !== undefined) {
+      same.sources.push(rule);
+      continue;
+    }
+    const inChain = chosen.on === undefined ? undefined : `${canonicalName([chosen.on])}.${chosen.method}`;
+    const key = (rule.key || camelCase(...columnsIn(chosen.args).slice(0, 1), chosen.method)).slice(0, MAX_NAME_LENGTH);
+    const name = freeName(taken, given ?? inChain ?? key, given === undefined ? '' : ' ');
+    const call = { ...chosen, options: { ...options, name: inChain && name !== inChain ? name : undefined } };
+    settled.set(signature, { name, call, comment: rule.comment, sources: [rule] });
+  }
+  return [...settled.values()];
+}

@@ -1,0 +1,104 @@
+// What all of a project's files say about its tables, so that a test in one can name a table of another.
+import { canonicalName } from '../../sql/names.js';
+import type { Draft, Place } from '../draft/draft.js';
+import { exactName } from '../draft/names.js';
+import { readType } from '../draft/types.js';
+import { type Item, Unusable } from '../source/item.js';
+import type { Macro, Macros } from './jinja.js';
+
+const SQL_MACROS = {
+  type_timestamp: 'timestamp_ntz',
+  type_datetime: 'timestamp_ntz',
+  type_string: 'text',
+  type_int: 'integer',
+  type_bigint: 'bigint',
+  type_float: 'float',
+  type_numeric: 'numeric(28,6)',
+  type_boolean: 'boolean',
+  current_timestamp: "CONVERT_TIMEZONE('UTC', CURRENT_TIMESTAMP())",
+};
+
+const DATE_MACROS = {
+  'dbt_date.now': 'SYSDATE()',
+  'dbt_date.today': 'SYSDATE()::DATE',
+  'dbt_date.yesterday': 'DATEADD(DAY, -1, SYSDATE()::DATE)',
+  'dbt_date.tomorrow': 'DATEADD(DAY, 1, SYSDATE()::DATE)',
+};
+
+function constant(name: string, sql: string): [string, Macro] {
+  const macro: Macro = (args, named) => {
+    if (args.length + Object.keys(named).length > 0) throw new Unusable(`Only dbt can work out ${name} with arguments.`);
+    return sql;
+  };
+  return [name, macro];
+}
+
+const CONSTANT_MACROS: Macros = Object.fromEntries([
+  ...Object.entries(SQL_MACROS).flatMap(([name, sql]) =>
+    ['dbt', 'dbt_utils', 'dbt_expectations'].map((space) => constant(`${space}.${name}`, sql)),
+  ),
+  ...Object.entries(DATE_MACROS).map(([name, sql]) => constant(name, sql)),
+]);
+
+/** `model.orders`, `model.orders.v2` or `source.shop.orders`: a unique_id without its package. */
+export function keyOfId(uniqueId: string): string {
+  const [kind, , ...rest] = uniqueId.split('.');
+  return [kind === 'source' ? kind : 'model', ...rest].join('.');
+}
+
+export class DbtProject {
+  readonly #tables = new Map<string, string>();
+  /** Every column of a table, in order, where the catalog lists them. */
+  readonly #columns = new Map<string, string[]>();
+
+  constructor(readonly draft: Draft) {}
+
+  /** The first to name a table decides, so the catalog is read first. */
+  name(key: string, table: string): string {
+    if (!this.#tables.has(key)) this.#tables.set(key, table);
+    return this.#tables.get(key) ?? table;
+  }
+
+  tableOf(key: string): string | undefined {
+    return this.#tables.get(key);
+  }
+
+  columnsOf(table: string): readonly string[] | undefined {
+    return this.#columns.get(table);
+  }
+
+  readCatalog(catalog: Item): void {
+    if (!catalog.get('nodes').isMap) throw new Unusable('This is not the catalog.json of "dbt docs generate".', 1);
+    for (const node of [...catalog.get('nodes').fields(), ...catalog.get('sources').fields()]) {
+      const parts = ['database', 'schema', 'name'].flatMap((key) => node.get('metadata').get(key).optionalText() ?? []);
+      const table = this.name(keyOfId(node.key), canonicalName(parts.map(exactName)));
+      const columns = node.get('columns').fields();
+      this.#columns.set(table, columns.map(({ key }) => exactName(key)));
+      for (const each of columns) this.draft.declare(table, exactName(each.key), readType(each.get('type').text()), true);
+    }
+  }
+
+  /** Where a variable's default is taken, a note at `place` says so. */
+  macros(place: Place): Macros {
+    const variable: Macro = ([name, fallback], named) => {
+      const value = fallback ?? named.default;
+      if (value === undefined) throw new Unusable(`Only dbt knows the variable ${String(name)}.`);
+      this.draft.note(place, `The variable ${String(name)} was given its default, ${String(value)}.`);
+      return value;
+    };
+    return {
+      ...CONSTANT_MACROS,
+      var: variable,
+      env_var: variable,
+      config: () => '',
+      get_where_subquery: ([table]) => table ?? '',
+      ref: (args, { v, version = v }) => {
+        const name = String(args.at(-1));
+        const suffix = version === undefined ? '' : `v${String(version)}`;
+        const known = this.tableOf(suffix ? `model.${name}.${suffix}` : `model.${name}`);
+        return known ?? canonicalName([exactName(suffix ? `${name}_${suffix}` : name)]);
+      },
+      source: (args) => this.tableOf(`source.${args.join('.')}`) ?? canonicalName(args.map(String).map(exactName)),
+    };
+  }
+}

@@ -1,0 +1,206 @@
+// dbt's YAML files: the tests of models, seeds, snapshots and sources, and the freshness of sources.
+import { canonicalName } from '../../sql/names.js';
+import { exactName, quotedName } from '../draft/names.js';
+import { readType } from '../draft/types.js';
+import { Item, Unusable } from '../source/item.js';
+import { rendered } from './jinja.js';
+import { CONFIG_KEYS, lowerTest, type WrittenTest } from './lower.js';
+import type { DbtProject } from './project.js';
+import { hasLimit, sourceFreshness } from './source-freshness.js';
+
+export const NODE_KINDS = ['models', 'seeds', 'snapshots'];
+const NOT_ARGUMENTS = new Set([...CONFIG_KEYS, 'name', 'test_name', 'description', 'config', 'arguments', 'tags', 'meta']);
+
+interface File {
+  readonly project: DbtProject;
+  readonly file: string;
+}
+
+/** dbt 1.10 moved many properties under `config`. */
+function setting(node: Item, key: string): Item {
+  return node.get('config').get(key).or(node.get(key));
+}
+
+function namePart({ project, file }: File, item: Item, quoted = false): string {
+  const text = rendered(item, project.macros({ file, line: item.line })).text();
+  return quoted ? quotedName(text) : exactName(text);
+}
+
+function modelTable(at: File, model: Item, version?: Item): string {
+  const name = model.get('name').text();
+  const suffix = version && `v${version.get('v').text()}`;
+  const alias = version ? setting(version, 'alias') : setting(model, 'alias');
+  const exact = alias.given ? namePart(at, alias) : exactName(suffix ? `${name}_${suffix}` : name);
+  return at.project.name(suffix ? `model.${name}.${suffix}` : `model.${name}`, canonicalName([exact]));
+}
+
+function sourceTable(at: File, source: Item, table: Item): string {
+  const key = `source.${source.get('name').text()}.${table.get('name').text()}`;
+  const quoted = (part: string): boolean => table.get('quoting').get(part).or(source.get('quoting').get(part)).flag();
+  const known = at.project.tableOf(key);
+  if (known !== undefined) return known;
+  const parts = [
+    ...(source.get('database').given ? [namePart(at, source.get('database'), quoted('database'))] : []),
+    namePart(at, source.get('schema', 'name'), quoted('schema')),
+    namePart(at, table.get('identifier', 'name'), quoted('identifier')),
+  ];
+  return at.project.name(key, canonicalName(parts));
+}
+
+/** A table that cannot be named is left to its tests, which are skipped with the reason. */
+function attempt(work: () => unknown): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof Unusable)) throw error;
+  }
+}
+
+function modelsOf(root: Item): Item[] {
+  return NODE_KINDS.flatMap((kind) => root.get(kind).items());
+}
+
+export function nameTables(at: File, root: Item): void {
+  for (const model of modelsOf(root)) {
+    attempt(() => {
+      const versions = model.get('versions').items();
+      const latest = model.get('latest_version').optionalText() ?? Math.max(...versions.map((each) => each.get('v').number(0)));
+      for (const version of versions) {
+        const table = modelTable(at, model, version);
+        if (version.get('v').text() === String(latest)) at.project.name(`model.${model.get('name').text()}`, table);
+      }
+      modelTable(at, model);
+    });
+  }
+  for (const source of root.get('sources').items()) {
+    for (const table of source.get('tables').items()) attempt(() => sourceTable(at, source, table));
+  }
+}
+
+function columnText(column: Item): string {
+  const name = column.get('name').text();
+  return column.get('quote').flag() && !name.startsWith('"') ? `"${name.replaceAll('"', '""')}"` : name;
+}
+
+function writtenTest(file: string, entry: Item, column: Item | undefined): WrittenTest {
+  const [first] = entry.isMap ? entry.fields() : [];
+  const body = entry.has('test_name') || first === undefined ? entry : first;
+  const fields = body.isMap ? body.fields() : [];
+  const own = column && new Item(columnText(column), 'column_name', column.line);
+  const args = [...fields.filter(({ key }) => !NOT_ARGUMENTS.has(key)), ...body.get('arguments').fields(), ...(own ? [own] : [])];
+  return {
+    file,
+    line: entry.line,
+    macro: macroOf(entry),
+    args: body.withFields(args),
+    config: body.withFields([...fields, ...body.get('arguments').fields(), ...body.get('config').fields()]),
+    name: body.get('name').optionalText(),
+    description: body.get('description').optionalText(),
+  };
+}
+
+function macroOf(entry: Item): string {
+  if (entry.isList || !entry.given) return 'a test';
+  return entry.isMap ? (entry.get('test_name').optionalText() ?? entry.fields()[0]?.key ?? 'a test') : entry.text();
+}
+
+function testsOf(holder: Item): Item[] {
+  return ['tests', 'data_tests'].flatMap((key) => holder.get(key).items());
+}
+
+/** `tablesFor` gives the tables that the node's tests, or those of one of its columns, run on. */
+function readNode(at: File, node: Item, label: string, tablesFor: (column?: Item) => string[]): void {
+  const { project, file } = at;
+  const columns = node.get('columns').items().filter((column) => column.has('name'));
+  for (const column of columns.filter((each) => each.get('data_type').given)) {
+    attempt(() => {
+      const type = readType(column.get('data_type').text());
+      for (const table of tablesFor(column)) project.draft.declare(table, exactName(columnText(column)), type);
+    });
+  }
+  for (const column of [undefined, ...columns]) {
+    const place = column ? `${label}.${column.get('name').text()}` : label;
+    for (const entry of testsOf(column ?? node)) {
+      project.draft.add(
+        { file, line: entry.line, label: `${macroOf(entry)} on ${place}` },
+        () => tablesFor(column),
+        (table) => lowerTest(project, scanned(project, table), writtenTest(file, entry, column)),
+      );
+    }
+  }
+  if ([node, ...columns].some((each) => each.get('constraints').given)) {
+    project.draft.note({ file, line: node.line }, `The constraints of ${label} are not tests, and were left out.`);
+  }
+}
+
+/** dbt replaces its tables, which drops whatever is attached to them. */
+export function scanned({ draft }: DbtProject, table: string): string {
+  draft.table(table).options.engine = 'scan';
+  return table;
+}
+
+/** Whether a version keeps what the model says of a column, or of itself. */
+function inherits(version: Item, column: Item | undefined): boolean {
+  if (column === undefined) return !version.has('tests') && !version.has('data_tests');
+  const entries = version.get('columns').items();
+  const name = column.get('name').text();
+  const filter = entries.find((entry) => entry.has('include'));
+  const names = (key: string): string[] => filter?.get(key).oneOrMore().map((item) => item.text()) ?? [];
+  const included = filter === undefined || names('include').some((each) => ['*', 'all', name].includes(each));
+  return included && !names('exclude').includes(name);
+}
+
+function readModel(at: File, model: Item): void {
+  const name = model.get('name').text();
+  const versions = model.get('versions').items();
+  readNode(at, model, name, (column) =>
+    versions.length === 0
+      ? [modelTable(at, model)]
+      : versions.filter((version) => inherits(version, column)).map((version) => modelTable(at, model, version)),
+  );
+  for (const version of versions) readNode(at, version, `${name} v${version.get('v').text()}`, () => [modelTable(at, model, version)]);
+  if (setting(model, 'schema').given && !at.project.columnsOf(at.project.tableOf(`model.${name}`) ?? '')) {
+    const text = `${name} has a custom schema, whose real name only dbt knows. Import manifest.json, or pass --catalog.`;
+    at.project.draft.note({ file: at.file, line: model.line }, text);
+  }
+}
+
+function readSource(at: File, source: Item): void {
+  const { project, file } = at;
+  const name = source.get('name').text();
+  const tables = source.get('tables').items();
+  const shared = setting(source, 'freshness');
+
+  function addFreshness(block: Item, label: string, covered: readonly Item[]): void {
+    const named = (): (readonly [string, Item])[] => covered.map((table) => [sourceTable(at, source, table), table]);
+    project.draft.add(
+      { file, line: block.line, label: `freshness of ${label}` },
+      () => named().map(([table]) => table),
+      (table) => {
+        const node = new Map(named()).get(table) as Item;
+        const holder = ['loaded_at_field', 'loaded_at_query'].some((key) => setting(node, key).given) ? node : source;
+        const limits = block.withFields([...shared.fields(), ...block.fields()]);
+        const settings = node.withFields([limits, setting(holder, 'loaded_at_field'), setting(holder, 'loaded_at_query')]);
+        return sourceFreshness(scanned(project, table), settings, project.macros({ file, line: block.line }));
+      },
+    );
+  }
+
+  const inheriting = tables.filter((table) => !table.has('freshness') && !table.get('config').has('freshness'));
+  if (hasLimit(shared)) addFreshness(shared, name, inheriting);
+  for (const table of tables) {
+    const label = `${name}.${table.get('name').text()}`;
+    readNode(at, table, label, () => [sourceTable(at, source, table)]);
+    const own = setting(table, 'freshness');
+    if (hasLimit(own) || (own.given && hasLimit(shared))) addFreshness(own, label, [table]);
+  }
+}
+
+export function readProperties(at: File, root: Item): void {
+  for (const model of modelsOf(root)) readModel(at, model);
+  for (const source of root.get('sources').items()) readSource(at, source);
+  for (const test of root.get('data_tests').items()) {
+    const label = test.get('name').text();
+    at.project.draft.skip({ file: at.file, line: test.line, label }, 'Its SQL is in a file of its own. Import manifest.json.');
+  }
+}

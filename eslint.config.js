@@ -22,7 +22,7 @@ const mayImport = {
   runtime: base,
   sandbox: [],
   local: [...compiler, 'load', 'output', 'sandbox'],
-  import: [...base, 'checks', 'sandbox', 'local'],
+  import: [...base, 'checks', 'dsl', 'model', 'sandbox', 'local'],
   report: base,
 };
 

@@ -1,6 +1,7 @@
 // dbt-utils' and dbt-expectations' comparisons of one table with another.
 import { authored, operandOf } from '../draft/authored.js';
 import { and, columnNamed, type Expr, from, lines, narrowed, q, type Scope, word } from '../draft/expr.js';
+import { differences } from '../draft/keys.js';
 import { judged, queryMetric, rowsOf } from '../draft/measure.js';
 import { exactName } from '../draft/names.js';
 import { NUMERIC } from '../draft/row-tests.js';
@@ -54,16 +55,6 @@ function equalExpressions(test: Test): Lowered {
   const expressionOf = (item: Item): Expr => authored(item.text());
   const { args } = test;
   return equalAggregates(test, expressionOf(args.get('expression')), expressionOf(args.get('compare_expression', 'expression')));
-}
-
-/** The rows that only one of two queries has. */
-export function differences(a: Expr, b: Expr): Expr {
-  return lines(
-    q`WITH A AS (${a}),`,
-    q`B AS (${b})`,
-    q`(SELECT 1 AS SIDE, * FROM (SELECT * FROM A EXCEPT SELECT * FROM B))`,
-    q`UNION ALL (SELECT -1 AS SIDE, * FROM (SELECT * FROM B EXCEPT SELECT * FROM A))`,
-  );
 }
 
 /** Each row as an object, which compares by name where the columns, or their types, are not known. */

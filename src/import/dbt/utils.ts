@@ -1,7 +1,7 @@
 // The generic tests of dbt-utils.
 import { authored, operandOf } from '../draft/authored.js';
 import { type Expr, from, over, q } from '../draft/expr.js';
-import { repeatedKeys } from '../draft/keys.js';
+import { differences, repeatedKeys } from '../draft/keys.js';
 import { metric, rowsOf } from '../draft/measure.js';
 import { inRange, noneOf, unlessFalse } from '../draft/row-tests.js';
 import { relationships } from './built-in.js';
@@ -9,7 +9,7 @@ import { recency } from './recency.js';
 import {
   aggregateInside, columnIn, datePart, distinctValues, failingGroups, keyIn, type Lowered, operands, otherTable, query, rangeIn, rows, type Test, type Tests, valuesIn,
 } from './test.js';
-import { differences, equality, rowCountGap } from './two-tables.js';
+import { equality, rowCountGap } from './two-tables.js';
 
 function groupsOf({ args }: Test): Expr[] {
   return operands(args.get('group_by_columns'));

@@ -1,8 +1,10 @@
 // What all the source files say, gathered by table.
+import { isDeepStrictEqual } from 'node:util';
 import { canonicalName, nameParts } from '../../sql/names.js';
 import { Unusable } from '../source/item.js';
 import type { Argument, Rule } from './rule.js';
 import type { DeclaredType } from './types.js';
+import { objectionsTo } from './vet.js';
 
 export interface TableDraft {
   /** Canonical, and as short as the source or the config allows. */
@@ -77,13 +79,43 @@ export class Draft {
     this.notes.add(`${file}:${line} ${text}`);
   }
 
+  /** Runs something that is no check of its own, and leaves a note if it cannot be done. */
+  attempt<T>(place: Place, work: () => T, prefix = ''): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof Unusable)) throw error;
+      this.note(place, prefix + error.message);
+      return undefined;
+    }
+  }
+
+  /** A table has one schedule: the first that is given. */
+  schedule(table: string, schedule: Argument): void {
+    const { options } = this.table(table);
+    const [objection] = objectionsTo(table, [], { schedule });
+    if (objection !== undefined) throw new Unusable(`Its schedule was left out. ${objection}`);
+    options.schedule ??= schedule;
+    if (!isDeepStrictEqual(options.schedule, schedule)) throw new Unusable(`${table} has an earlier schedule, which stands.`);
+  }
+
+  /** The rules, each with the calls that would build. Refuses one that has none. */
+  vetted(table: string, rules: readonly Rule[]): Rule[] {
+    return rules.map((rule) => {
+      const objections = rule.calls.map((call) => objectionsTo(table, [call])[0]);
+      const calls = rule.calls.filter((_, index) => objections[index] === undefined);
+      if (objections.at(-1) !== undefined) throw new Unusable(String(objections.at(-1)));
+      return { ...rule, calls };
+    });
+  }
+
   /** Accounts for one check: it gives rules on each of its tables, or is skipped with the reason. */
   add(check: SourceCheck, tables: () => readonly string[], rulesFor: (table: string) => readonly Rule[]): void {
     let names: readonly string[] = [];
     try {
       names = tables();
       if (names.length === 0) throw new Unusable('It applies to no table that the files name.');
-      const made = names.map((name) => ({ table: this.table(name), rules: rulesFor(name) }));
+      const made = names.map((name) => ({ table: this.table(name), rules: this.vetted(name, rulesFor(name)) }));
       for (const { table, rules } of made) {
         table.rules.push(...rules);
         table.files.add(check.file);

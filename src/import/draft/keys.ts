@@ -74,3 +74,13 @@ export function orphans(scope: Scope, key: readonly Expr[], parent: Parent): Cou
       : columns && handles && { method: 'references', args: [handles, { table, columns }], options };
   return rowsOf(joinedRows(narrowed(scope, present(key, 'any')), key, parent, false), call);
 }
+
+/** The rows that only one of two queries has. */
+export function differences(a: Expr, b: Expr): Expr {
+  return lines(
+    q`WITH A AS (${a}),`,
+    q`B AS (${b})`,
+    q`(SELECT 1 AS SIDE, * FROM (SELECT * FROM A EXCEPT SELECT * FROM B))`,
+    q`UNION ALL (SELECT -1 AS SIDE, * FROM (SELECT * FROM B EXCEPT SELECT * FROM A))`,
+  );
+}

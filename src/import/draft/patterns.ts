@@ -1,3 +1,5 @@
+import { readPattern } from '../../checks/pattern.js';
+import { Refusal } from '../../checks/refusal.js';
 import { Unusable } from '../source/item.js';
 
 export interface Pattern {
@@ -18,6 +20,10 @@ export function portablePattern(written: string, options: Omit<Pattern, 'source'
     if (piece.startsWith('(')) return '(';
     return /^[*+?}]/.test(piece) ? piece.charAt(0) : (ANCHORS[piece] ?? piece);
   });
-  if (/\(\?/.test(source.replace(PIECE, '_'))) throw new Unusable('Snowflake has no look-around in patterns.');
+  try {
+    readPattern(source);
+  } catch (error) {
+    throw error instanceof Refusal ? new Unusable(`${error.message} ${error.fix}`) : error;
+  }
   return { source, partial: options.partial || undefined, ignoreCase: ignoreCase || options.ignoreCase || undefined };
 }

@@ -56,10 +56,11 @@ export function failingNulls(value: Expr, { fails, call }: RowTest): RowTest {
   };
 }
 
-function rangeCall({ min, above, max, below }: Ends<number>): Call | undefined {
-  if (above === undefined && below === undefined) return { method: 'between', options: { min, max } };
-  if (endValues({ min, above, max, below }).length > 1) return undefined;
-  return above === undefined ? { method: 'lessThan', args: [Number(below)] } : { method: 'greaterThan', args: [above] };
+function rangeCall({ min, above, max, below }: Ends<number>): Call {
+  const only = endValues({ min, above, max, below }).length === 1;
+  if (only && above !== undefined) return { method: 'greaterThan', args: [above] };
+  if (only && below !== undefined) return { method: 'lessThan', args: [below] };
+  return { method: 'between', options: { min, above, max, below } };
 }
 
 export function inRange(value: Expr, ends: Ends<Expr | Scalar>): RowTest {

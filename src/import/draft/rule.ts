@@ -2,7 +2,7 @@
 import type { ColumnType } from '../../checks/column.js';
 import type { Severity } from '../../contract/criteria.js';
 import type { Scalar } from '../../sql/fragment.js';
-import type { Expr } from './expr.js';
+import { Expr } from './expr.js';
 
 /** Written as `c.NAME`. */
 export class Handle {
@@ -49,4 +49,13 @@ export function withOptions(base: Rule, options: Options): Rule {
 /** Gives each rule what it does not say itself. */
 export function withDefaults(rules: readonly Rule[], defaults: Common & { readonly key?: string }): Rule[] {
   return rules.map((each) => ({ ...defaults, ...each }));
+}
+
+/** The exact names of the columns that an argument mentions. */
+export function columnsIn(argument: Argument | undefined): string[] {
+  if (argument instanceof Handle) return [argument.column];
+  if (argument instanceof Expr) {
+    return argument.parts.flatMap((part) => (typeof part === 'object' && 'column' in part ? part.column : []));
+  }
+  return typeof argument === 'object' && argument !== null ? Object.values(argument).flatMap(columnsIn) : [];
 }

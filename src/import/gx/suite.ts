@@ -30,7 +30,7 @@ function withParameters(kwargs: Item, parameters: Item): Item {
   return kwargs.withFields(resolved);
 }
 
-function lower(type: string, entry: Item, table: string, parameters: Item): Rule[] {
+export function lowerExpectation(type: string, entry: Item, table: string, parameters: Item): Rule[] {
   const name = type.toLowerCase().replace(/^expect_/, '');
   const rulesFor = lookUp(EXPECTATIONS, name);
   if (rulesFor === undefined) throw new Unusable('It is computed in Python, with no counterpart. Write it with defineCheck or SQL.');
@@ -53,6 +53,6 @@ export function readSuite(draft: Draft, file: string, root: Item, given: string 
     const type = entry.get('type', 'expectation_type').optionalText() ?? 'an expectation';
     const column = entry.get('kwargs').get('column').content;
     const label = `${type} on ${typeof column === 'string' ? `${table}.${column}` : table}`;
-    draft.add({ file, line: entry.line, label }, () => [table], () => lower(type, entry, table, parameters));
+    draft.add({ file, line: entry.line, label }, () => [table], () => lowerExpectation(type, entry, table, parameters));
   }
 }

@@ -40,7 +40,7 @@ function reference(scope: Scope, [own = '', negated, table = '', theirs = '']: r
   return withDefaults(judged(rowsOf(rows)), { key: 'references' });
 }
 
-function rulesOf(line: string, check: Check): Rule[] {
+export function sodaRules(line: string, check: Check): Rule[] {
   const [, reason] = NO_COUNTERPART.find(([pattern]) => pattern.test(line)) ?? [];
   if (reason !== undefined) throw new Unusable(reason);
   if (line === 'schema') return schemaCheck(check.settings);
@@ -62,19 +62,17 @@ function header(key: string): { table: string; filter?: string } {
 
 /** The sections of all SodaCL files, since one may use the filters and settings of another. */
 export class SodaScan {
-  readonly #sections: { readonly file: string; readonly section: Item; readonly variables: Item }[] = [];
+  readonly #sections: Item[] = [];
 
   constructor(readonly draft: Draft) {}
 
-  add(file: string, root: Item): void {
-    for (const section of root.fields()) this.#sections.push({ file, section, variables: root.get('variables') });
+  add(root: Item): void {
+    this.#sections.push(...withVariables(root, root.get('variables')).fields());
   }
 
-  /** Last, so that `for each` finds the tables of the other files. */
-  read(): void {
-    for (const { file, section, variables } of this.#sections) {
-      const resolved = withVariables(section, variables);
-      if (/^checks( for |$)/.test(section.key)) this.#readChecks(file, resolved);
+  readChecks(file: string, root: Item): void {
+    for (const section of withVariables(root, root.get('variables')).fields()) {
+      if (/^checks( for |$)/.test(section.key)) this.#readSection(file, section);
       else if (section.key.startsWith('reconciliation ')) {
         for (const entry of section.get('checks').items()) {
           this.draft.skip(checkAt(file, entry, section.key), 'It compares two data sources. The nearest is check.reconciles.');
@@ -83,20 +81,23 @@ export class SodaScan {
         this.draft.note({ file, line: section.line }, `"${section.key}" holds no checks, and was left out.`);
       }
     }
-    for (const { file, section, variables } of this.#sections) {
-      if (section.key.startsWith('for each ')) this.#readForEach(file, withVariables(section, variables));
+  }
+
+  /** After all else, so that a pattern of names finds the tables of the other files. */
+  readLoops(file: string, root: Item): void {
+    for (const section of withVariables(root, root.get('variables')).fields()) {
+      if (section.key.startsWith('for each ')) this.#readForEach(file, section);
     }
   }
 
   #find(kind: string, table: string, filter?: string): Item | undefined {
-    const found = this.#sections.find(({ section: { key } }) => {
+    return this.#sections.find(({ key }) => {
       const named = header(key);
       return key.startsWith(kind) && named.filter === filter && named.table.toUpperCase() === table.toUpperCase();
     });
-    return found && withVariables(found.section, found.variables);
   }
 
-  #readChecks(file: string, section: Item): void {
+  #readSection(file: string, section: Item): void {
     const { table, filter } = header(section.key);
     for (const entry of section.items()) {
       const tables = (): string[] => (table === '' ? firstTableOf(entry) : [tableName(table)]);
@@ -139,7 +140,7 @@ export class SodaScan {
       });
       return settings.withFields([...settings.fields(), ...own]);
     };
-    const rules = rulesOf(line, { scope: { table, where: allOf(...conditions) }, settings, settingsFor });
+    const rules = sodaRules(line, { scope: { table, where: allOf(...conditions) }, settings, settingsFor });
     return withDefaults(rules, { name: settings.get('name').optionalText() });
   }
 }
@@ -151,7 +152,7 @@ function isLike(name: string, pieces: readonly string[]): boolean {
   return found && name.startsWith(pieces[0] ?? '') && name.endsWith(pieces.at(-1) ?? '');
 }
 
-function splitEntry(entry: Item): { line: string; settings: Item } {
+export function splitEntry(entry: Item): { line: string; settings: Item } {
   const [first, second] = entry.isMap ? entry.fields() : [];
   if (second !== undefined) throw new Unusable(`Indent "${second.key}" further, so that it belongs to the check.`);
   return { line: (first?.key ?? entry.text()).trim().replace(/\s+/g, ' '), settings: first ?? entry.withFields([]) };

@@ -68,7 +68,7 @@ function fresh(scope: Scope, column: string, { fail, warn }: Limits): Rule[] {
   return freshness(scope, operandOf(column), { fail: most, warn: calm });
 }
 
-function rulesOf(name: string, args: readonly string[], limits: Limits, check: Check): Rule[] {
+export function metricRules(name: string, args: readonly string[], limits: Limits, check: Check): Rule[] {
   const { scope, settings } = check;
   const [expression, query] = [settings.get(`${name} expression`), settings.get(`${name} query`)];
   if (expression.given) return judged(metric(scope, authored(expression.text())), limits);
@@ -88,6 +88,6 @@ export function metricCheck(line: string, check: Check): Rule[] {
   const [, name, written = '', threshold = ''] = /^([\w-]+)\s*(?:\(((?:"[^"]*"|[^()"])*)\))?(.*)$/s.exec(modern) ?? [];
   if (name === undefined) throw new Unusable('It is not a check that SodaCL has.');
   const args = splitArguments(written);
-  const rules = rulesOf(name, args, readLimits(threshold, check.settings), check);
+  const rules = metricRules(name, args, readLimits(threshold, check.settings), check);
   return withDefaults(rules, { key: camelCase(args[0] ?? '', name) });
 }

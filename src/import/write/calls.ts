@@ -61,12 +61,3 @@ export function callCode({ method, args = [], options = {} }: Call, context: Con
   const all = givenEntries(options).length > 0 ? [...args, options] : args;
   return { open: `.${method}(`, items: all.map((each) => argumentCode(each, context)), close: ')' };
 }
-
-/** The exact names of the columns that an argument mentions. */
-export function columnsIn(argument: Argument | undefined): string[] {
-  if (argument instanceof Handle) return [argument.column];
-  if (argument instanceof Expr) {
-    return argument.parts.flatMap((part) => (typeof part === 'object' && 'column' in part ? part.column : []));
-  }
-  return typeof argument === 'object' && argument !== null ? Object.values(argument).flatMap(columnsIn) : [];
-}

@@ -3,7 +3,8 @@ import { IndentationText, Project, QuoteKind, StructureKind, ts, VariableDeclara
 import { canonicalName, nameParts } from '../../sql/names.js';
 import type { Draft, TableDraft } from '../draft/draft.js';
 import { camelCase, freeName } from '../draft/names.js';
-import { argumentCode, callCode, columnsIn, type Context } from './calls.js';
+import { columnsIn } from '../draft/rule.js';
+import { argumentCode, callCode, type Context } from './calls.js';
 import { commentLines, flat, indented, layOut, prefixed, propertyKey, WIDTH } from './layout.js';
 import { type SettledRule, settleRules } from './settle.js';
 

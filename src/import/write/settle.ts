@@ -3,8 +3,7 @@ import { canonicalName } from '../../sql/names.js';
 import { AWKWARD } from '../draft/authored.js';
 import type { TableDraft } from '../draft/draft.js';
 import { camelCase, freeName } from '../draft/names.js';
-import type { Call, Rule } from '../draft/rule.js';
-import { columnsIn } from './calls.js';
+import { type Call, columnsIn, type Rule } from '../draft/rule.js';
 
 const MAX_NAME_LENGTH = 120;
 

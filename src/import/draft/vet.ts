@@ -1,0 +1,53 @@
+// Puts rules to the compiler before they are written, so that one which would not build is listed and not written.
+import { check } from '../../dsl/check.js';
+import { column } from '../../dsl/column.js';
+import { defineConfig } from '../../dsl/config.js';
+import { collectDefinitions, type ConfigData } from '../../dsl/definitions.js';
+import { sql } from '../../dsl/sql.js';
+import { defineTable } from '../../dsl/table.js';
+import { buildModel } from '../../model/build.js';
+import { canonicalName } from '../../sql/names.js';
+import { Expr } from './expr.js';
+import { type Argument, type Call, columnsIn, Handle } from './rule.js';
+
+type Methods = Readonly<Record<string, (...args: unknown[]) => unknown>>;
+type Handles = Readonly<Record<string, unknown>>;
+
+const CONFIG = defineConfig({ database: 'DB', steward: 'steward@example.com', emailIntegration: 'MAIL' });
+
+function evaluate(argument: Argument | undefined, c: Handles): unknown {
+  if (argument instanceof Handle) return c[canonicalName([argument.column])];
+  if (argument instanceof Expr) {
+    const raw = [''];
+    const values: unknown[] = [];
+    for (const part of argument.parts) {
+      if (typeof part === 'string') raw[raw.length - 1] += part;
+      else {
+        values.push('value' in part ? part.value : 'table' in part ? sql.table(part.table) : evaluate(new Handle(part.column), c));
+        raw.push('');
+      }
+    }
+    return sql(Object.assign([...raw], { raw }), ...(values as never[]));
+  }
+  if (typeof argument !== 'object' || argument === null) return argument;
+  if (Array.isArray(argument)) return argument.map((item: Argument) => evaluate(item, c));
+  const given = Object.entries(argument).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.map(([key, value]: [string, Argument]) => [key, evaluate(value, c)]));
+}
+
+/** What the build would say against a table with these calls and options, its columns being of any type. */
+export function objectionsTo(table: string, calls: readonly Call[], options: Argument = {}): string[] {
+  const used = calls.flatMap((call) => [...columnsIn([call.args ?? [], call.options ?? {}]), ...(call.on === undefined ? [] : [call.on])]);
+  const ruleOf = ({ on, method, args = [], options: own = {} }: Call, c: Handles): unknown => {
+    const receiver = (on === undefined ? check : evaluate(new Handle(on), c)) as Methods;
+    return receiver[method]?.(...(evaluate([...args, own], c) as unknown[]));
+  };
+  const definition = defineTable({
+    ...(evaluate(options, {}) as object),
+    name: table,
+    columns: Object.fromEntries(used.map((name) => [canonicalName([name]), column.any()])),
+    rules: (c) => Object.fromEntries(calls.map((call, index) => [`rule${index}`, ruleOf(call, c)])) as never,
+  });
+  const built = buildModel({ root: '.', config: CONFIG as unknown as ConfigData, definitions: collectDefinitions([definition]) });
+  return built.kind === 'built' ? [] : built.diagnostics.map(({ message, fix }) => `${message} ${fix}`);
+}

@@ -1,0 +1,84 @@
+// The columns and constraints of a table's DDL. Clauses that say nothing of quality are passed over unread.
+import type { Cursor } from '../../sandbox/syntax/cursor.js';
+import { type DeclaredType, readType } from '../draft/types.js';
+
+export type Constraint =
+  | { readonly kind: 'notNull' | 'unique' | 'primaryKey'; readonly columns: readonly string[] }
+  | { readonly kind: 'foreignKey'; readonly columns: readonly string[]; readonly parent: readonly string[]; readonly key?: readonly string[] }
+  | { readonly kind: 'check'; readonly condition: string };
+
+export interface Elements {
+  readonly columns: Map<string, DeclaredType>;
+  readonly constraints: Constraint[];
+}
+
+/** Takes the next token or, at a parenthesis, all that it holds. */
+export function passOver(cursor: Cursor): void {
+  let depth = 0;
+  do {
+    if (cursor.atEnd()) throw cursor.unexpected();
+    depth += Number(cursor.at('(')) - Number(cursor.at(')'));
+    cursor.next();
+  } while (depth > 0);
+}
+
+/** Reserved words are let through, since people write them. */
+export function name(cursor: Cursor): string {
+  if (cursor.peek().kind !== 'word' && cursor.peek().kind !== 'quoted') throw cursor.unexpected();
+  return cursor.next().value;
+}
+
+export function dottedName(cursor: Cursor): string[] {
+  const parts = [name(cursor)];
+  while (cursor.accept('.')) parts.push(cursor.at('.') ? 'PUBLIC' : name(cursor));
+  return parts;
+}
+
+function names(cursor: Cursor): string[] {
+  return cursor.parenthesized(() => cursor.list(name));
+}
+
+function atElementEnd(cursor: Cursor): boolean {
+  return cursor.atEnd() || cursor.at(',') || cursor.at(')');
+}
+
+/** The constraints up to the next comma, on `own` unless they list their columns. */
+function readConstraints(cursor: Cursor, own: readonly string[]): Constraint[] {
+  const constraints: Constraint[] = [];
+  let columns = own;
+  const listed = (): readonly string[] => (columns = cursor.at('(') ? names(cursor) : own);
+  while (!atElementEnd(cursor)) {
+    if (cursor.accept('NOT', 'NULL')) constraints.push({ kind: 'notNull', columns: own });
+    else if (cursor.accept('UNIQUE')) constraints.push({ kind: 'unique', columns: listed() });
+    else if (cursor.accept('PRIMARY', 'KEY')) constraints.push({ kind: 'primaryKey', columns: listed() });
+    else if (cursor.accept('FOREIGN', 'KEY')) listed();
+    else if (cursor.accept('REFERENCES')) {
+      constraints.push({ kind: 'foreignKey', columns, parent: dottedName(cursor), key: cursor.at('(') ? names(cursor) : undefined });
+    } else if (cursor.at('CHECK', '(')) {
+      const start = ++cursor.position;
+      passOver(cursor);
+      constraints.push({ kind: 'check', condition: cursor.textSince(start).slice(1, -1) });
+    } else passOver(cursor);
+  }
+  return constraints;
+}
+
+const TYPE_GOES_ON = /^(\(|PRECISION|VARYING|WITHOUT|LOCAL|TIME|ZONE)$/;
+
+function columnType(cursor: Cursor): DeclaredType {
+  if (atElementEnd(cursor) || ['NOT', 'COMMENT', 'WITH', 'AS'].includes(cursor.keyword())) return { type: 'any' };
+  const start = cursor.position;
+  do passOver(cursor);
+  while (TYPE_GOES_ON.test(cursor.keyword()) || cursor.at('WITH', 'TIME') || cursor.at('WITH', 'LOCAL'));
+  return readType(cursor.textSince(start));
+}
+
+/** A column, or a constraint of the table. */
+export function readElement(cursor: Cursor, { columns, constraints }: Elements): void {
+  const isIndex = cursor.at('INDEX') && cursor.keyword(2) === '(' && cursor.peek(3).kind !== 'number';
+  const opensConstraint = ['CONSTRAINT', 'UNIQUE', 'CHECK'].includes(cursor.keyword()) || cursor.keyword(1) === 'KEY';
+  if (isIndex || opensConstraint) return void constraints.push(...readConstraints(cursor, []));
+  const column = name(cursor);
+  columns.set(column, columnType(cursor));
+  constraints.push(...readConstraints(cursor, [column]));
+}

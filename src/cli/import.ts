@@ -16,7 +16,9 @@ function printReport({ imported, skipped, notes }: ImportResult, written: readon
   for (const { file, line, label, reason } of skipped) print(`  ${file}:${line} ${plain(label)}\n    ${plain(reason)}`);
   if (notes.length > 0) print('\nNotes:');
   for (const note of notes) print(`  ${plain(note)}`);
-  print(`\nImported ${imported.length} of ${counted(imported.length + skipped.length, 'check')} into ${counted(written.length, 'file')}.`);
+  print(
+    `\nImported ${imported.length} of ${counted(imported.length + skipped.length, 'check')} into ${counted(written.length, 'file')}.`,
+  );
   if (written.length > 0) print(nextStep(project));
 }
 
@@ -25,8 +27,17 @@ export const command = defineCommand({
   describe: 'Write rule files from dbt, Soda, Great Expectations, OpenMetadata, data contracts or DDL',
   options: (parser) =>
     parser
-      .positional('files', { describe: 'YAML, JSON, SQL or CSV files', type: 'string', array: true, demandOption: true })
-      .option('catalog', { describe: "dbt's catalog.json, for tables' names and columns' types", type: 'string', requiresArg: true })
+      .positional('files', {
+        describe: 'YAML, JSON, SQL or CSV files',
+        type: 'string',
+        array: true,
+        demandOption: true,
+      })
+      .option('catalog', {
+        describe: "dbt's catalog.json, for tables' names and columns' types",
+        type: 'string',
+        requiresArg: true,
+      })
       .option('table', { describe: 'The table, where a file names none', type: 'string', requiresArg: true })
       .option('force', forceOption)
       .option('format', formatOption),

@@ -33,9 +33,16 @@ export async function readExisting(folder: string): Promise<Existing> {
   try {
     const { project } = await loader.load(folder).ran;
     const { database, schema = 'PUBLIC' } = project?.config.options ?? {};
-    const [first, second] = [database, schema].map((name) => (typeof name === 'string' ? parseName(name)?.[0] : undefined));
-    const tables = project?.definitions.flatMap((each) => (each.kind === 'table' ? { name: each.name, file: each.at.file } : []));
-    return { defaults: first !== undefined && second !== undefined ? [first, second] : undefined, tables: tables ?? [] };
+    const [first, second] = [database, schema].map((name) =>
+      typeof name === 'string' ? parseName(name)?.[0] : undefined,
+    );
+    const tables = project?.definitions.flatMap((each) =>
+      each.kind === 'table' ? { name: each.name, file: each.at.file } : [],
+    );
+    return {
+      defaults: first !== undefined && second !== undefined ? [first, second] : undefined,
+      tables: tables ?? [],
+    };
   } finally {
     loader.close();
   }
@@ -47,17 +54,22 @@ export function clashes(files: readonly RuleFile[], { defaults, tables }: Existi
   const defined = new Map(tables.map(({ name, file }) => [full(name), basename(file)]));
   return files.flatMap(({ name, table }) => {
     const other = defaults && defined.get(full(table));
-    return other === undefined || other === name ? [] : `${other} defines ${table} too. Move the rules of ${name} into it.`;
+    return other === undefined || other === name
+      ? []
+      : `${other} defines ${table} too. Move the rules of ${name} into it.`;
   });
 }
 
 /** Writes all the files or none, and gives their paths within the project. */
 export function addRuleFiles(project: string, files: readonly RuleFile[], force: boolean): string[] {
   const folder = join(project, RULES_FOLDER);
-  const differs = ({ name, text }: RuleFile): boolean => existsSync(join(folder, name)) && readFileSync(join(folder, name), 'utf8') !== text;
+  const differs = ({ name, text }: RuleFile): boolean =>
+    existsSync(join(folder, name)) && readFileSync(join(folder, name), 'utf8') !== text;
   const taken = files.filter(differs).map(({ name }) => `${RULES_FOLDER}/${name}`);
   if (taken.length > 0 && !force) {
-    throw new UsageError(`These exist already:\n  ${taken.join('\n  ')}\nNothing was written. Pass --force to replace them.`);
+    throw new UsageError(
+      `These exist already:\n  ${taken.join('\n  ')}\nNothing was written. Pass --force to replace them.`,
+    );
   }
   const scratch = ({ name }: RuleFile): string => join(folder, `.${name}.${process.pid}.tmp`);
   if (files.length > 0) mkdirSync(folder, { recursive: true });

@@ -102,7 +102,11 @@ export async function importFiles(paths: readonly string[], options: ImportOptio
   const files = writeRuleFiles(draft);
   // Rules that build apart may not build together, as check.dmf does not on the scan engine.
   for (const { name, table, rules } of files.filter((file) => file.rules.some(({ call }) => call.method === 'dmf'))) {
-    const objections = objectionsTo(table, rules.map(({ call }) => call), draft.table(table).options);
+    const objections = objectionsTo(
+      table,
+      rules.map(({ call }) => call),
+      draft.table(table).options,
+    );
     for (const objection of objections) draft.notes.add(`${name} needs an edit before it builds. ${objection}`);
   }
   return { files, imported: draft.imported, skipped: draft.skipped, notes: [...draft.notes] };

@@ -2,7 +2,17 @@ import { operandOf } from '../draft/authored.js';
 import { narrowed } from '../draft/expr.js';
 import { orphans, repeatedKeys } from '../draft/keys.js';
 import { notNull, oneOf } from '../draft/row-tests.js';
-import { columnIn, condition, distinctValues, type Lowered, otherTable, rows, type Test, type Tests, valuesIn } from './test.js';
+import {
+  columnIn,
+  condition,
+  distinctValues,
+  type Lowered,
+  otherTable,
+  rows,
+  type Test,
+  type Tests,
+  valuesIn,
+} from './test.js';
 
 /** The conditions are dbt-utils'. */
 export function relationships(test: Test): Lowered {

@@ -10,7 +10,18 @@ import { columnCount, columnPosition, hasColumns, hasType } from '../draft/struc
 import { Unusable } from '../source/item.js';
 import { recency } from './recency.js';
 import {
-  aggregateInside, columnIn, columnName, failingGroups, type Lowered, operands, pasted, query, rangeIn, type Test, type Tests, valuesIn,
+  aggregateInside,
+  columnIn,
+  columnName,
+  failingGroups,
+  type Lowered,
+  operands,
+  pasted,
+  query,
+  rangeIn,
+  type Test,
+  type Tests,
+  valuesIn,
 } from './test.js';
 
 function groupsOf({ args }: Test): Expr[] {
@@ -38,7 +49,10 @@ function distinctCount(test: Test): Metric {
 function setGaps(test: Test, exact: boolean): Lowered {
   const values = [...new Set(valuesIn(test.args.get('value_set'), test.args.get('quote_values')))];
   return query(
-    q`SELECT WANTED, FOUND FROM (${joined(values.map((value) => q`SELECT ${value} AS WANTED`), ' UNION ')})`,
+    q`SELECT WANTED, FOUND FROM (${joined(
+      values.map((value) => q`SELECT ${value} AS WANTED`),
+      ' UNION ',
+    )})`,
     q`${exact ? q`FULL` : q`LEFT`} JOIN (SELECT DISTINCT ${columnIn(test)} AS FOUND ${from(test.scope)}) ON WANTED = FOUND`,
     q`WHERE WANTED IS NULL OR FOUND IS NULL`,
   );
@@ -48,7 +62,8 @@ function mostCommon(test: Test): Lowered {
   const { args, scope } = test;
   const type = args.get('data_type').optionalText() ?? 'decimal';
   if (!/^[\w ]+(\([\d, ]+\))?$/.test(type)) throw args.get('data_type').wrong('a type');
-  const cast = (value: Expr): Expr => (args.get('quote_values').flag(true) ? value : q`CAST(${value} AS ${word(type)})`);
+  const cast = (value: Expr): Expr =>
+    args.get('quote_values').flag(true) ? value : q`CAST(${value} AS ${word(type)})`;
   const value = cast(columnIn(test));
   const allowed = valuesIn(args.get('value_set'), args.get('quote_values')).map((each) => cast(q`${each}`));
   const ranked = lines(
@@ -63,7 +78,10 @@ function structure(ruleFor: (test: Test) => Rule): Tests[string] {
 }
 
 function listed({ args }: Test): string[] {
-  return args.get('column_list').someItems().map((item) => exactName(item.text()));
+  return args
+    .get('column_list')
+    .someItems()
+    .map((item) => exactName(item.text()));
 }
 
 export const AGGREGATE_TESTS: Tests = {
@@ -78,7 +96,10 @@ export const AGGREGATE_TESTS: Tests = {
   column_unique_value_count_to_be_between: (test) => between(test, distinctCount(test)),
   column_proportion_of_unique_values_to_be_between(test) {
     const value = columnIn(test);
-    return between(test, metric(test.scope, q`COALESCE(COUNT(DISTINCT ${value})::FLOAT / NULLIF(COUNT(${value}), 0), 1)`));
+    return between(
+      test,
+      metric(test.scope, q`COALESCE(COUNT(DISTINCT ${value})::FLOAT / NULLIF(COUNT(${value}), 0), 1)`),
+    );
   },
   column_distinct_count_to_equal: (test) => comparedWithValue(test, distinctCount(test), 'min', 'max'),
   column_distinct_count_to_be_greater_than: (test) => comparedWithValue(test, distinctCount(test), 'above'),
@@ -97,7 +118,10 @@ export const AGGREGATE_TESTS: Tests = {
   },
   multicolumn_sum_to_equal(test) {
     const total = test.args.get('sum_total');
-    const sums = joined(operands(test.args.get('column_list')).map((value) => q`SUM(${value})`), ' + ');
+    const sums = joined(
+      operands(test.args.get('column_list')).map((value) => q`SUM(${value})`),
+      ' + ',
+    );
     const wanted = typeof total.content === 'string' ? q`SUM(${operandOf(total.content)})` : total.number();
     return { failures: failingGroups(test.scope, groupsOf(test), q`${sums} <> ${wanted}`) };
   },
@@ -109,7 +133,9 @@ export const AGGREGATE_TESTS: Tests = {
     return recency({ ...test, moment, groups: groupsOf(test), future: 'ignore', passesEmpty: true });
   },
 
-  column_to_exist: structure((test) => (test.args.get('column_index').given ? columnPosition() : hasColumns([columnName(test)]))),
+  column_to_exist: structure((test) =>
+    test.args.get('column_index').given ? columnPosition() : hasColumns([columnName(test)]),
+  ),
   column_values_to_be_of_type: structure((test) => hasType(columnName(test), [test.args.get('column_type').text()])),
   column_values_to_be_in_type_list: structure((test) =>
     hasType(columnName(test), test.args.get('column_type_list').scalars().map(String)),
@@ -118,7 +144,9 @@ export const AGGREGATE_TESTS: Tests = {
   table_columns_to_not_contain_set: structure((test) => hasColumns([], { forbidden: listed(test) })),
   table_columns_to_match_set: structure((test) => hasColumns(listed(test), { exact: true })),
   table_columns_to_match_ordered_list: structure((test) => hasColumns(listed(test), { exact: true, ordered: true })),
-  table_column_count_to_equal: structure(({ args }) => columnCount(endsOf(args.get('value').number(), args.get('value').number()))),
+  table_column_count_to_equal: structure(({ args }) =>
+    columnCount(endsOf(args.get('value').number(), args.get('value').number())),
+  ),
   table_column_count_to_be_between: structure(({ args }) =>
     columnCount(endsOf(args.get('min_value').optionalNumber(), args.get('max_value').optionalNumber())),
   ),

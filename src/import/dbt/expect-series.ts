@@ -19,14 +19,22 @@ function withinMovingDeviations(test: Test): Lowered {
   const groups = operands(args.get('group_by'));
   const keys = groups.map((_, at) => word(`K${at + 1}`));
   const order = keys.length > 0 ? q`PARTITION BY ${keys} ORDER BY BEGAN` : q`ORDER BY BEGAN`;
-  const scaled = (value: Expr): Expr => (args.get('take_logs').flag(true) ? q`COALESCE(LN(NULLIF(${value}, 0)), 0)` : q`COALESCE(${value}, 0)`);
+  const scaled = (value: Expr): Expr =>
+    args.get('take_logs').flag(true) ? q`COALESCE(LN(NULLIF(${value}, 0)), 0)` : q`COALESCE(${value}, 0)`;
   const earlier = scaled(q`LAG(TOTAL, ${args.get('lookback_periods').number(1)}) OVER (${order})`);
   const tested = args.get('take_diffs').flag(true) ? q`${scaled(q`TOTAL`)} - ${earlier}` : scaled(q`TOTAL`);
   const trend = q`OVER (${order} ROWS BETWEEN ${args.get('trend_periods').number(7)} PRECEDING AND 1 PRECEDING)`;
   const sigma = args.get('sigma_threshold').number(3);
-  const [low, high] = [args.get('sigma_threshold_lower').number(0) || -sigma, args.get('sigma_threshold_upper').number(0) || sigma];
+  const [low, high] = [
+    args.get('sigma_threshold_lower').number(0) || -sigma,
+    args.get('sigma_threshold_upper').number(0) || sigma,
+  ];
   const current = q`DATE_TRUNC(${period}, SYSDATE())`;
-  const totals = [q`${start} AS BEGAN`, ...groups.map((group, at) => q`${group} AS ${keys[at] as Expr}`), q`SUM(${columnIn(test)}) AS TOTAL`];
+  const totals = [
+    q`${start} AS BEGAN`,
+    ...groups.map((group, at) => q`${group} AS ${keys[at] as Expr}`),
+    q`SUM(${columnIn(test)}) AS TOTAL`,
+  ];
   return query(
     q`WITH TOTALS AS (SELECT ${totals}`,
     q`  ${from(scope, [start, ...groups])}),`,
@@ -44,11 +52,15 @@ function everyPeriod({ args, scope }: Test): Lowered {
   const part = datePart(args.get('date_part'), 'day');
   const step = args.get('interval').number(1);
   const day = (key: string, otherwise: Expr): Expr => q`${args.get(key).optionalText() ?? otherwise}::TIMESTAMP_NTZ`;
-  const [first, last] = [day('test_start_date', q`MIN(${moment}::DATE)`), day('test_end_date', q`MAX(${moment}::DATE)`)];
+  const [first, last] = [
+    day('test_start_date', q`MIN(${moment}::DATE)`),
+    day('test_end_date', q`MAX(${moment}::DATE)`),
+  ];
   // The name by which `exclusion_condition` knows the period.
   const period = q`DATE_${part}`;
   const began = q`DATE_TRUNC(${part}, ${moment})::TIMESTAMP_NTZ`;
-  const bucket = step === 1 ? began : q`DATEADD(${part}, -MOD(DATEDIFF(${part}, SPAN_START, ${moment}), ${step}), ${began})`;
+  const bucket =
+    step === 1 ? began : q`DATEADD(${part}, -MOD(DATEDIFF(${part}, SPAN_START, ${moment}), ${step}), ${began})`;
   return query(
     q`WITH SPAN AS (SELECT ${first} AS SPAN_START, ${last} AS SPAN_END, COUNT(*) AS ROW_COUNT`,
     q`  ${from(scope)}),`,

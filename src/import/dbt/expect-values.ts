@@ -5,11 +5,34 @@ import { present, repeatedKeys, type Skipping } from '../draft/keys.js';
 import { failingRows } from '../draft/measure.js';
 import { type Pattern, portablePattern } from '../draft/patterns.js';
 import {
-  allDiffer, failingNulls, inRange, isMatch, lengthInRange, matches, noneOf, notMatches, notNull, oneOf, unlessFalse,
+  allDiffer,
+  failingNulls,
+  inRange,
+  isMatch,
+  lengthInRange,
+  matches,
+  noneOf,
+  notMatches,
+  notNull,
+  oneOf,
+  unlessFalse,
 } from '../draft/row-tests.js';
 import { type Item, Unusable } from '../source/item.js';
 import {
-  columnIn, distinctValues, failingGroups, keyIn, type Lowered, operands, pasted, pastedText, query, rangeIn, rows, type Test, type Tests, valuesIn,
+  columnIn,
+  distinctValues,
+  failingGroups,
+  keyIn,
+  type Lowered,
+  operands,
+  pasted,
+  pastedText,
+  query,
+  rangeIn,
+  rows,
+  type Test,
+  type Tests,
+  valuesIn,
 } from './test.js';
 
 function setOf({ args }: Test): ReturnType<typeof valuesIn> {
@@ -50,7 +73,10 @@ function monotonic(test: Test, rising: boolean): Lowered {
   const [low, high] = rising ? [previous, value] : [value, previous];
   const step = args.get('step').number(0);
   const inOrder = args.get('strictly').flag(true) ? q`${low} < ${high}` : q`${low} <= ${high}`;
-  return query(q`SELECT * ${from(scope)}`, q`QUALIFY ${not(and(inOrder, step ? q`${high} - ${low} = ${step}` : undefined))}`);
+  return query(
+    q`SELECT * ${from(scope)}`,
+    q`QUALIFY ${not(and(inOrder, step ? q`${high} - ${low} = ${step}` : undefined))}`,
+  );
 }
 
 function strictRange(test: Test): ReturnType<typeof rangeIn> {
@@ -75,7 +101,8 @@ export const VALUE_TESTS: Tests = {
     return rows(test, lengthInRange(columnIn(test), { min: length, max: length }));
   },
   column_values_to_match_regex: (test) => rows(test, matches(columnIn(test), patternOf(test, test.args.get('regex')))),
-  column_values_to_not_match_regex: (test) => rows(test, notMatches(columnIn(test), patternOf(test, test.args.get('regex')))),
+  column_values_to_not_match_regex: (test) =>
+    rows(test, notMatches(columnIn(test), patternOf(test, test.args.get('regex')))),
   column_values_to_match_regex_list: (test) =>
     anyOrAll(test, 'regex_list', (item) => isMatch(columnIn(test), patternOf(test, item))),
   column_values_to_not_match_regex_list: (test) =>
@@ -83,7 +110,8 @@ export const VALUE_TESTS: Tests = {
   column_values_to_match_like_pattern: (test) => rows(test, unlessFalse(like(test, test.args.get('like_pattern')))),
   column_values_to_not_match_like_pattern: (test) => rows(test, { fails: like(test, test.args.get('like_pattern')) }),
   column_values_to_match_like_pattern_list: (test) => anyOrAll(test, 'like_pattern_list', (item) => like(test, item)),
-  column_values_to_not_match_like_pattern_list: (test) => anyOrAll(test, 'like_pattern_list', (item) => not(like(test, item))),
+  column_values_to_not_match_like_pattern_list: (test) =>
+    anyOrAll(test, 'like_pattern_list', (item) => not(like(test, item))),
 
   column_pair_values_A_to_be_greater_than_B(test) {
     const [a, b] = pairOf(test);
@@ -102,7 +130,9 @@ export const VALUE_TESTS: Tests = {
     };
     return rows(test, unlessFalse(or(...test.args.get('value_pairs_set').someItems().map(isPair))));
   },
-  compound_columns_to_be_unique: (test) => ({ failures: repeatedKeys(test.scope, keyIn(test, 'column_list'), skipping(test)) }),
+  compound_columns_to_be_unique: (test) => ({
+    failures: repeatedKeys(test.scope, keyIn(test, 'column_list'), skipping(test)),
+  }),
   select_column_values_to_be_unique_within_record(test) {
     const values = keyIn(test, 'column_list');
     // The package counts distinct hashes of text, so a NULL makes a row fall short.
@@ -113,7 +143,8 @@ export const VALUE_TESTS: Tests = {
   expression_is_true(test) {
     const { args, scope } = test;
     const expression = authored(args.get('expression').text());
-    const holds = args.get('test_condition').ifGiven((item) => q`(${expression}) ${authored(item.text())}`) ?? expression;
+    const holds =
+      args.get('test_condition').ifGiven((item) => q`(${expression}) ${authored(item.text())}`) ?? expression;
     const groups = operands(args.get('group_by_columns'));
     if (groups.length > 0) return { failures: failingGroups(scope, groups, not(holds)) };
     // The expression may be of a row or of the table.

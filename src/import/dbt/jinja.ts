@@ -53,7 +53,8 @@ function evaluate(source: string, macros: Macros): Value {
     if (token === '[') return listUntil(']');
     if (token === '(') return ((values) => (values.length === 1 ? (values[0] as Value) : values))(listUntil(')'));
     if (token === 'this') return (macros.this ?? unknown)([], {});
-    if (!accept('(')) return Object.hasOwn(CONSTANTS, token.toLowerCase()) ? (CONSTANTS[token.toLowerCase()] as Value) : unknown();
+    if (!accept('('))
+      return Object.hasOwn(CONSTANTS, token.toLowerCase()) ? (CONSTANTS[token.toLowerCase()] as Value) : unknown();
     const named = {};
     return (lookUp(macros, token) ?? unknown)(listUntil(')', named), named);
   }
@@ -105,8 +106,14 @@ export function render(text: string, macros: Macros): Value {
 
 /** The item with every text in it rendered. */
 export function rendered(item: Item, macros: Macros): Item {
-  const itemOf = (value: Value): Item => new Item(Array.isArray(value) ? value.map(itemOf) : (value as Scalar), item.key, item.line);
+  const itemOf = (value: Value): Item =>
+    new Item(Array.isArray(value) ? value.map(itemOf) : (value as Scalar), item.key, item.line);
   if (item.isMap) return item.withFields(item.fields().map((field) => rendered(field, macros)));
-  if (item.isList) return new Item(item.items().map((each) => rendered(each, macros)), item.key, item.line);
+  if (item.isList)
+    return new Item(
+      item.items().map((each) => rendered(each, macros)),
+      item.key,
+      item.line,
+    );
   return typeof item.content === 'string' ? itemOf(render(item.content, macros)) : item;
 }

@@ -44,7 +44,9 @@ function findTest(macro: string): Tests[string] {
   };
   const found = lookUp(packages, space)?.();
   if (found !== undefined) return found;
-  throw new Unusable('It is a macro that is not in dbt, dbt-utils or dbt-expectations. Write it with defineCheck or check.noRows.');
+  throw new Unusable(
+    'It is a macro that is not in dbt, dbt-utils or dbt-expectations. Write it with defineCheck or check.noRows.',
+  );
 }
 
 /** The counts at which `error_if` or `warn_if` does not hold. */
@@ -63,7 +65,8 @@ const CALC_WORDS = /^(COUNT|CAST|AS|INT|INTEGER|CASE|WHEN|THEN|ELSE|END|IFF|COAL
 function recounted(failures: Count | Metric, config: Item): Count | Metric {
   const [calc, limit] = [config.get('fail_calc').optionalText() ?? 'count(*)', config.get('limit').optionalNumber()];
   if (failures.kind === 'metric') return failures;
-  const limited = limit === undefined ? failures : rowsOf(lines(q`SELECT * FROM (`, asQuery(failures), q`) LIMIT ${limit}`));
+  const limited =
+    limit === undefined ? failures : rowsOf(lines(q`SELECT * FROM (`, asQuery(failures), q`) LIMIT ${limit}`));
   if (!hasOwnCalc(config)) return limited;
   if (tokensOf(calc).some(({ kind, value }) => kind === 'quoted' || (kind === 'word' && !CALC_WORDS.test(value)))) {
     throw new Unusable(`Its fail_calc, ${calc}, reads the columns of dbt's own query.`);
@@ -89,7 +92,12 @@ function judgedByConfig({ failures, plain }: Lowered, config: Item): Rule[] {
 }
 
 /** `lower` stands in for the macro of a singular test. */
-export function lowerTest(project: DbtProject, table: string, written: WrittenTest, lower = findTest(written.macro)): Rule[] {
+export function lowerTest(
+  project: DbtProject,
+  table: string,
+  written: WrittenTest,
+  lower = findTest(written.macro),
+): Rule[] {
   const macros = project.macros(written);
   const config = rendered(written.config.withFields(CONFIG_KEYS.map((key) => written.config.get(key))), macros);
   const args = rendered(written.args, macros);

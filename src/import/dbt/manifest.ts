@@ -31,12 +31,17 @@ export function nameManifestTables(project: DbtProject, root: Item): void {
     const relation = onSnowflake ? (node.get('relation_name').optionalText() ?? '') : '';
     const written = [node.get('database'), node.get('schema'), node.get('identifier', 'alias', 'name')];
     const parts = written.flatMap((item) => item.optionalText() ?? []);
-    const name = canonicalName(parts.map((part) => (relation.includes(`"${part}"`) ? quotedName(part) : exactName(part))));
+    const name = canonicalName(
+      parts.map((part) => (relation.includes(`"${part}"`) ? quotedName(part) : exactName(part))),
+    );
     const table = project.name(keyOfId(node.get('unique_id').text()), name);
     if (node.get('version').given && node.get('version').text() === node.get('latest_version').optionalText()) {
       project.name(`model.${node.get('name').text()}`, table);
     }
-    for (const column of node.get('columns').fields().filter((each) => each.get('data_type').given)) {
+    for (const column of node
+      .get('columns')
+      .fields()
+      .filter((each) => each.get('data_type').given)) {
       project.draft.declare(table, exactName(column.key), readType(column.get('data_type').text()));
     }
   }
@@ -47,7 +52,11 @@ function readTest(project: DbtProject, file: string, root: Item, node: Item): vo
   const name = node.get('name').text();
   const macro = ['namespace', 'name'].flatMap((key) => metadata.get(key).optionalText() ?? []).join('.');
   const place = { file, line: node.line };
-  const parents = node.get('depends_on').get('nodes').items().map((item) => item.text());
+  const parents = node
+    .get('depends_on')
+    .get('nodes')
+    .items()
+    .map((item) => item.text());
   const args = metadata.get('kwargs');
   const named = !metadata.given || !name.replace(/^(\w+_)?source_/, '$1').startsWith(`${macro.replace('.', '_')}_`);
   const written = {
@@ -61,7 +70,8 @@ function readTest(project: DbtProject, file: string, root: Item, node: Item): vo
   const macros = project.macros(place);
 
   function table(): string[] {
-    if (parents.some((id) => isEphemeral(root.get('nodes').get(id)))) throw new Unusable('An ephemeral model has no table.');
+    if (parents.some((id) => isEphemeral(root.get('nodes').get(id))))
+      throw new Unusable('An ephemeral model has no table.');
     if (args.get('model').given) return [rendered(args.get('model'), macros).text()];
     return parents.flatMap((id) => project.tableOf(keyOfId(id)) ?? []).slice(0, 1);
   }

@@ -27,7 +27,8 @@ const DATE_MACROS = {
 
 function constant(name: string, sql: string): [string, Macro] {
   const macro: Macro = (args, named) => {
-    if (args.length + Object.keys(named).length > 0) throw new Unusable(`Only dbt can work out ${name} with arguments.`);
+    if (args.length + Object.keys(named).length > 0)
+      throw new Unusable(`Only dbt can work out ${name} with arguments.`);
     return sql;
   };
   return [name, macro];
@@ -73,8 +74,12 @@ export class DbtProject {
       const parts = ['database', 'schema', 'name'].flatMap((key) => node.get('metadata').get(key).optionalText() ?? []);
       const table = this.name(keyOfId(node.key), canonicalName(parts.map(exactName)));
       const columns = node.get('columns').fields();
-      this.#columns.set(table, columns.map(({ key }) => exactName(key)));
-      for (const each of columns) this.draft.declare(table, exactName(each.key), readType(each.get('type').text()), true);
+      this.#columns.set(
+        table,
+        columns.map(({ key }) => exactName(key)),
+      );
+      for (const each of columns)
+        this.draft.declare(table, exactName(each.key), readType(each.get('type').text()), true);
     }
   }
 

@@ -9,7 +9,16 @@ import type { DbtProject } from './project.js';
 import { hasLimit, sourceFreshness } from './source-freshness.js';
 
 export const NODE_KINDS = ['models', 'seeds', 'snapshots'];
-const NOT_ARGUMENTS = new Set([...CONFIG_KEYS, 'name', 'test_name', 'description', 'config', 'arguments', 'tags', 'meta']);
+const NOT_ARGUMENTS = new Set([
+  ...CONFIG_KEYS,
+  'name',
+  'test_name',
+  'description',
+  'config',
+  'arguments',
+  'tags',
+  'meta',
+]);
 
 interface File {
   readonly project: DbtProject;
@@ -64,7 +73,8 @@ export function nameTables(at: File, root: Item): void {
   for (const model of modelsOf(root)) {
     attempt(() => {
       const versions = model.get('versions').items();
-      const latest = model.get('latest_version').optionalText() ?? Math.max(...versions.map((each) => each.get('v').number(0)));
+      const latest =
+        model.get('latest_version').optionalText() ?? Math.max(...versions.map((each) => each.get('v').number(0)));
       for (const version of versions) {
         const table = modelTable(at, model, version);
         if (version.get('v').text() === String(latest)) at.project.name(`model.${model.get('name').text()}`, table);
@@ -87,7 +97,11 @@ function writtenTest(file: string, entry: Item, column: Item | undefined): Writt
   const body = entry.has('test_name') || first === undefined ? entry : first;
   const fields = body.isMap ? body.fields() : [];
   const own = column && new Item(columnText(column), 'column_name', column.line);
-  const args = [...fields.filter(({ key }) => !NOT_ARGUMENTS.has(key)), ...body.get('arguments').fields(), ...(own ? [own] : [])];
+  const args = [
+    ...fields.filter(({ key }) => !NOT_ARGUMENTS.has(key)),
+    ...body.get('arguments').fields(),
+    ...(own ? [own] : []),
+  ];
   return {
     file,
     line: entry.line,
@@ -111,7 +125,10 @@ function testsOf(holder: Item): Item[] {
 /** `tablesFor` gives the tables that the node's tests, or those of one of its columns, run on. */
 function readNode(at: File, node: Item, label: string, tablesFor: (column?: Item) => string[]): void {
   const { project, file } = at;
-  const columns = node.get('columns').items().filter((column) => column.has('name'));
+  const columns = node
+    .get('columns')
+    .items()
+    .filter((column) => column.has('name'));
   for (const column of columns.filter((each) => each.get('data_type').given)) {
     attempt(() => {
       const type = readType(column.get('data_type').text());
@@ -145,7 +162,11 @@ function inherits(version: Item, column: Item | undefined): boolean {
   const entries = version.get('columns').items();
   const name = column.get('name').text();
   const filter = entries.find((entry) => entry.has('include'));
-  const names = (key: string): string[] => filter?.get(key).oneOrMore().map((item) => item.text()) ?? [];
+  const names = (key: string): string[] =>
+    filter
+      ?.get(key)
+      .oneOrMore()
+      .map((item) => item.text()) ?? [];
   const included = filter === undefined || names('include').some((each) => ['*', 'all', name].includes(each));
   return included && !names('exclude').includes(name);
 }
@@ -158,7 +179,8 @@ function readModel(at: File, model: Item): void {
       ? [modelTable(at, model)]
       : versions.filter((version) => inherits(version, column)).map((version) => modelTable(at, model, version)),
   );
-  for (const version of versions) readNode(at, version, `${name} v${version.get('v').text()}`, () => [modelTable(at, model, version)]);
+  for (const version of versions)
+    readNode(at, version, `${name} v${version.get('v').text()}`, () => [modelTable(at, model, version)]);
   if (setting(model, 'schema').given && !at.project.columnsOf(at.project.tableOf(`model.${name}`) ?? '')) {
     const text = `${name} has a custom schema, whose real name only dbt knows. Import manifest.json, or pass --catalog.`;
     at.project.draft.note({ file: at.file, line: model.line }, text);
@@ -180,7 +202,11 @@ function readSource(at: File, source: Item): void {
         const node = new Map(named()).get(table) as Item;
         const holder = ['loaded_at_field', 'loaded_at_query'].some((key) => setting(node, key).given) ? node : source;
         const limits = block.withFields([...shared.fields(), ...block.fields()]);
-        const settings = node.withFields([limits, setting(holder, 'loaded_at_field'), setting(holder, 'loaded_at_query')]);
+        const settings = node.withFields([
+          limits,
+          setting(holder, 'loaded_at_field'),
+          setting(holder, 'loaded_at_query'),
+        ]);
         return sourceFreshness(scanned(project, table), settings, project.macros({ file, line: block.line }));
       },
     );
@@ -201,6 +227,9 @@ export function readProperties(at: File, root: Item): void {
   for (const source of root.get('sources').items()) readSource(at, source);
   for (const test of root.get('data_tests').items()) {
     const label = test.get('name').text();
-    at.project.draft.skip({ file: at.file, line: test.line, label }, 'Its SQL is in a file of its own. Import manifest.json.');
+    at.project.draft.skip(
+      { file: at.file, line: test.line, label },
+      'Its SQL is in a file of its own. Import manifest.json.',
+    );
   }
 }

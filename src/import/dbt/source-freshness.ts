@@ -16,7 +16,10 @@ export function hasLimit(block: Item): boolean {
 export function sourceFreshness(table: string, settings: Item, macros: Macros): Rule[] {
   const block = rendered(settings.get('freshness'), macros);
   const seconds = (key: string): number | undefined =>
-    block.get(key).get('count').ifGiven((count) => count.number() * block.get(key).get('period').choice(SECONDS));
+    block
+      .get(key)
+      .get('count')
+      .ifGiven((count) => count.number() * block.get(key).get('period').choice(SECONDS));
   const [fail, warn] = [seconds('error_after'), seconds('warn_after')];
   const [field, query] = [settings.get('loaded_at_field'), settings.get('loaded_at_query').optionalText()];
   if (query !== undefined) {
@@ -25,7 +28,8 @@ export function sourceFreshness(table: string, settings: Item, macros: Macros): 
     const [most, calm] = [fail, warn].map((max) => (max === undefined ? undefined : { max }));
     return withDefaults(judged(queryMetric(age), { fail: most, warn: calm }), { key: 'fresh' });
   }
-  if (!field.given) throw new Unusable('It has no loaded_at_field, so dbt asks when the table was last altered. Name a column.');
+  if (!field.given)
+    throw new Unusable('It has no loaded_at_field, so dbt asks when the table was last altered. Name a column.');
   const scope = { table, where: condition(block.get('filter')) };
   return withDefaults(freshness(scope, operandOf(rendered(field, macros).text()), { fail, warn }), { key: 'fresh' });
 }

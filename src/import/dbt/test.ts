@@ -37,7 +37,10 @@ export function operands(list: Item): Expr[] {
 
 /** A list of columns that `quote_columns` may quote. */
 export function keyIn({ args }: Test, name: string): Expr[] {
-  const names = args.get(name).someItems().map((item) => item.text());
+  const names = args
+    .get(name)
+    .someItems()
+    .map((item) => item.text());
   return names.map((each) => (args.get('quote_columns').flag() ? columnNamed(quotedName(each)) : operandOf(each)));
 }
 
@@ -77,7 +80,9 @@ export function rangeIn({ args }: Test, strict: boolean): Ends<Expr | Scalar> {
 const DATE_PARTS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'];
 
 export function datePart(item: Item, otherwise?: string): Expr {
-  const names = DATE_PARTS.flatMap((part) => [part, `${part}s`].map((name) => [name, word(part.toUpperCase())] as const));
+  const names = DATE_PARTS.flatMap((part) =>
+    [part, `${part}s`].map((name) => [name, word(part.toUpperCase())] as const),
+  );
   return item.choice(Object.fromEntries(names), otherwise);
 }
 
@@ -106,7 +111,12 @@ export function failingGroups(scope: Scope, groups: readonly Expr[], fails: Expr
 }
 
 /** An aggregate must be inside `ends`, in each group. A NULL passes. */
-export function aggregateInside(measured: Metric, scope: Scope, groups: readonly Expr[], ends: Ends<Expr | Scalar>): Lowered {
+export function aggregateInside(
+  measured: Metric,
+  scope: Scope,
+  groups: readonly Expr[],
+  ends: Ends<Expr | Scalar>,
+): Lowered {
   const plain = groups.length === 0 && areNumbers(ends) && isSound(ends);
   return {
     failures: failingGroups(scope, groups, not(inside(measured.value, ends))),

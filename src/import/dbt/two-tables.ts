@@ -54,7 +54,11 @@ function equalAggregates({ args, scope }: Test, value: Expr, otherValue: Expr): 
 function equalExpressions(test: Test): Lowered {
   const expressionOf = (item: Item): Expr => authored(item.text());
   const { args } = test;
-  return equalAggregates(test, expressionOf(args.get('expression')), expressionOf(args.get('compare_expression', 'expression')));
+  return equalAggregates(
+    test,
+    expressionOf(args.get('expression')),
+    expressionOf(args.get('compare_expression', 'expression')),
+  );
 }
 
 /** Each row as an object, which compares by name where the columns, or their types, are not known. */
@@ -73,16 +77,24 @@ function wholeRows(scope: Scope, only: readonly string[], except: readonly strin
 }
 
 export function equality({ args, scope, project }: Test): Lowered {
-  const names = (key: string): string[] => args.get(key).items().map((item) => exactName(item.text()));
+  const names = (key: string): string[] =>
+    args
+      .get(key)
+      .items()
+      .map((item) => exactName(item.text()));
   const [only, except, places] = [names('compare_columns'), names('exclude_columns'), args.get('precision').number(0)];
   const listed = project.columnsOf(scope.table);
   const columns = only.length > 0 ? only : listed?.filter((name) => !except.includes(name));
   const cell = (name: string): Expr => {
     const type = project.draft.table(scope.table).types.get(name)?.type ?? 'any';
-    return places && NUMERIC.includes(type) ? q`ROUND(${columnNamed(name)}::NUMBER(28, 6), ${places})` : columnNamed(name);
+    return places && NUMERIC.includes(type)
+      ? q`ROUND(${columnNamed(name)}::NUMBER(28, 6), ${places})`
+      : columnNamed(name);
   };
   const select = (each: Scope): Expr =>
-    columns && (listed || !places) ? q`SELECT ${columns.map(cell)} ${from(each)}` : wholeRows(each, only, except, places);
+    columns && (listed || !places)
+      ? q`SELECT ${columns.map(cell)} ${from(each)}`
+      : wholeRows(each, only, except, places);
   const differing = differences(select(scope), select(otherTable(args.get('compare_model'))));
   return {
     failures: queryMetric(lines(q`SELECT COUNT(*) + COALESCE(ABS(SUM(SIDE)), 0) FROM (`, differing, q`)`)),
@@ -103,6 +115,10 @@ export const COMPARISON_TESTS: Tests = {
   table_row_count_to_equal_other_table_times_factor: equalRowCounts,
   column_distinct_count_to_equal_other_table(test) {
     const count = (item: Item): Expr => q`COUNT(DISTINCT ${operandOf(item.text())})`;
-    return equalAggregates(test, count(test.args.get('column_name')), count(test.args.get('compare_column_name', 'column_name')));
+    return equalAggregates(
+      test,
+      count(test.args.get('column_name')),
+      count(test.args.get('compare_column_name', 'column_name')),
+    );
   },
 };

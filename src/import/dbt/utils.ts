@@ -7,7 +7,21 @@ import { inRange, noneOf, unlessFalse } from '../draft/row-tests.js';
 import { relationships } from './built-in.js';
 import { recency } from './recency.js';
 import {
-  aggregateInside, columnIn, datePart, distinctValues, failingGroups, keyIn, type Lowered, operands, otherTable, query, rangeIn, rows, type Test, type Tests, valuesIn,
+  aggregateInside,
+  columnIn,
+  datePart,
+  distinctValues,
+  failingGroups,
+  keyIn,
+  type Lowered,
+  operands,
+  otherTable,
+  query,
+  rangeIn,
+  rows,
+  type Test,
+  type Tests,
+  valuesIn,
 } from './test.js';
 import { equality, rowCountGap } from './two-tables.js';
 
@@ -16,8 +30,14 @@ function groupsOf({ args }: Test): Expr[] {
 }
 
 function exclusiveRanges({ args, scope }: Test): Lowered {
-  const [low, high] = [operandOf(args.get('lower_bound_column').text()), operandOf(args.get('upper_bound_column').text())];
-  const partition = args.get('partition_by').oneOrMore().map((item) => authored(item.text()));
+  const [low, high] = [
+    operandOf(args.get('lower_bound_column').text()),
+    operandOf(args.get('upper_bound_column').text()),
+  ];
+  const partition = args
+    .get('partition_by')
+    .oneOrMore()
+    .map((item) => authored(item.text()));
   const gap = args.get('gaps').choice({ allowed: q`<=`, not_allowed: q`=`, required: q`<` }, 'allowed');
   const length = args.get('zero_length_range_allowed').flag() ? q`<=` : q`<`;
   const next = q`LEAD(${low}) ${over(partition, q`${low}, ${high}`)}`;
@@ -47,7 +67,8 @@ export const UTILS: Tests = {
   at_least_one: (test) =>
     aggregateInside(metric(test.scope, q`COUNT(${columnIn(test)})`), test.scope, groupsOf(test), { min: 1 }),
   cardinality_equality({ args, scope }) {
-    const counts = (value: Expr, of: typeof scope): Expr => q`SELECT ${value}, COUNT(*) AS ROW_COUNT ${from(of, [value])}`;
+    const counts = (value: Expr, of: typeof scope): Expr =>
+      q`SELECT ${value}, COUNT(*) AS ROW_COUNT ${from(of, [value])}`;
     const other = counts(operandOf(args.get('field').text()), otherTable(args.get('to')));
     return { failures: rowsOf(differences(counts(operandOf(args.get('column_name').text()), scope), other)) };
   },
@@ -55,7 +76,10 @@ export const UTILS: Tests = {
   equality,
   expression_is_true(test) {
     const expression = authored(test.args.get('expression').text());
-    return rows(test, unlessFalse(test.args.get('column_name').given ? q`${columnIn(test)} ${expression}` : expression));
+    return rows(
+      test,
+      unlessFalse(test.args.get('column_name').given ? q`${columnIn(test)} ${expression}` : expression),
+    );
   },
   fewer_rows_than: (test) => rowCountGap(test, q`IFF(A.V = B.V, 1, GREATEST(A.V - B.V, 0))`),
   mutually_exclusive_ranges: exclusiveRanges,
@@ -63,7 +87,9 @@ export const UTILS: Tests = {
     const value = columnIn(test);
     return distinctValues(test, value, noneOf(value, valuesIn(test.args.get('values'), test.args.get('quote'))));
   },
-  not_constant: (test) => ({ failures: failingGroups(test.scope, groupsOf(test), q`COUNT(DISTINCT ${columnIn(test)}) = 1`) }),
+  not_constant: (test) => ({
+    failures: failingGroups(test.scope, groupsOf(test), q`COUNT(DISTINCT ${columnIn(test)}) = 1`),
+  }),
   not_empty_string(test) {
     const value = test.args.get('trim_whitespace').flag(true) ? q`TRIM(${columnIn(test)})` : columnIn(test);
     return rows(test, { fails: q`${value} = ''` });

@@ -38,7 +38,8 @@ function requireWhole(tokens: readonly Token[]): void {
     depth += Number(isSymbol(token, '(')) - Number(isSymbol(token, ')'));
     if (depth < 0) break;
     const stray = token.kind === 'symbol' ? /[;{}`\\$?&#]|[^ -~]/ : token.kind === 'quoted' ? AWKWARD : undefined;
-    if (stray?.test(token.value)) throw new Unusable(`Its SQL holds ${JSON.stringify(token.value)}, which a rule cannot.`);
+    if (stray?.test(token.value))
+      throw new Unusable(`Its SQL holds ${JSON.stringify(token.value)}, which a rule cannot.`);
   }
   if (depth !== 0) throw new Unusable('The parentheses of its SQL do not pair up.');
   if (tokens.length === 0) throw new Unusable('Its SQL is empty.');

@@ -67,7 +67,9 @@ export function countCeiling({ min, above, max, below, outside }: Zone): number 
 export function isTighter(inner: Zone, outer: Zone): boolean {
   const sides = (zone: Zone): number[] => [zone.min ?? zone.above ?? -Infinity, -(zone.max ?? zone.below ?? Infinity)];
   const limits = sides(outer);
-  const within = sides(inner).every((end, side) => end > Number(limits[side]) || (end === -Infinity && end === limits[side]));
+  const within = sides(inner).every(
+    (end, side) => end > Number(limits[side]) || (end === -Infinity && end === limits[side]),
+  );
   return within && [inner, outer].every((zone) => !zone.outside && isSound(zone));
 }
 

@@ -96,7 +96,8 @@ export class Draft {
     const [objection] = objectionsTo(table, [], { schedule });
     if (objection !== undefined) throw new Unusable(`Its schedule was left out. ${objection}`);
     options.schedule ??= schedule;
-    if (!isDeepStrictEqual(options.schedule, schedule)) throw new Unusable(`${table} has an earlier schedule, which stands.`);
+    if (!isDeepStrictEqual(options.schedule, schedule))
+      throw new Unusable(`${table} has an earlier schedule, which stands.`);
   }
 
   /** The rules, each with the calls that would build. Refuses one that has none. */

@@ -15,7 +15,10 @@ export class Expr {
 }
 
 /** Our own SQL. A string or number is a value; a list is joined by commas. */
-export function q(strings: TemplateStringsArray, ...holes: readonly (Expr | Scalar | readonly (Expr | Scalar)[])[]): Expr {
+export function q(
+  strings: TemplateStringsArray,
+  ...holes: readonly (Expr | Scalar | readonly (Expr | Scalar)[])[]
+): Expr {
   return new Expr(
     strings.flatMap((text, index) => {
       const hole = holes[index];
@@ -48,7 +51,9 @@ export function joined(items: readonly Expr[], separator: string): Expr {
 
 /** In parentheses, if it holds an OR. */
 function tight(condition: Expr): Expr {
-  return condition.parts.some((part) => typeof part === 'string' && /\bor\b/i.test(part)) ? q`(${condition})` : condition;
+  return condition.parts.some((part) => typeof part === 'string' && /\bor\b/i.test(part))
+    ? q`(${condition})`
+    : condition;
 }
 
 export function and(...conditions: readonly (Expr | undefined)[]): Expr {

@@ -68,7 +68,10 @@ export function freshness(
   };
   const { column } = moment;
   const within = fail ?? warn ?? 0;
-  const plain = judged(age(scope, future === 'count' ? moment : q`IFF(${moment} <= SYSDATE(), ${moment}, NULL)`), limits);
+  const plain = judged(
+    age(scope, future === 'count' ? moment : q`IFF(${moment} <= SYSDATE(), ${moment}, NULL)`),
+    limits,
+  );
   if (column === undefined || ![within, warn ?? 1].every((each) => Number.isInteger(each) && each > 0)) return plain;
   const options = {
     within: span(within),

@@ -38,7 +38,10 @@ function listTest(method: string, operator: Expr, value: Expr, values: readonly 
   const distinct = [...new Set(values)].filter((each) => each !== null);
   if (distinct.length === 0) return { fails: method === 'oneOf' ? q`${value} IS NOT NULL` : q`FALSE` };
   const types = typesFor(distinct);
-  return { fails: q`${value} ${operator} (${distinct})`, call: types && methodOf(value, types, { method, args: [distinct] }) };
+  return {
+    fails: q`${value} ${operator} (${distinct})`,
+    call: types && methodOf(value, types, { method, args: [distinct] }),
+  };
 }
 
 export function oneOf(value: Expr, values: readonly (Expr | Scalar)[]): RowTest {

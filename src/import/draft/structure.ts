@@ -64,5 +64,7 @@ export function hasType(column: string, names: readonly string[]): Rule {
 }
 
 export function columnPosition(): never {
-  throw new Unusable("No check holds one column to a position. check.hasColumns([...], { order: 'same' }) is the nearest.");
+  throw new Unusable(
+    "No check holds one column to a position. check.hasColumns([...], { order: 'same' }) is the nearest.",
+  );
 }

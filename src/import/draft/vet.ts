@@ -23,7 +23,9 @@ function evaluate(argument: Argument | undefined, c: Handles): unknown {
     for (const part of argument.parts) {
       if (typeof part === 'string') raw[raw.length - 1] += part;
       else {
-        values.push('value' in part ? part.value : 'table' in part ? sql.table(part.table) : evaluate(new Handle(part.column), c));
+        values.push(
+          'value' in part ? part.value : 'table' in part ? sql.table(part.table) : evaluate(new Handle(part.column), c),
+        );
         raw.push('');
       }
     }
@@ -32,12 +34,15 @@ function evaluate(argument: Argument | undefined, c: Handles): unknown {
   if (typeof argument !== 'object' || argument === null) return argument;
   if (Array.isArray(argument)) return argument.map((item: Argument) => evaluate(item, c));
   const given = Object.entries(argument).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(given.map(([key, value]: [string, Argument]) => [key, evaluate(value, c)]));
+  return Object.fromEntries(given.map(([key, value]) => [key, evaluate(value, c)]));
 }
 
 /** What the build would say against a table with these calls and options, its columns being of any type. */
 export function objectionsTo(table: string, calls: readonly Call[], options: Argument = {}): string[] {
-  const used = calls.flatMap((call) => [...columnsIn([call.args ?? [], call.options ?? {}]), ...(call.on === undefined ? [] : [call.on])]);
+  const used = calls.flatMap((call) => [
+    ...columnsIn([call.args ?? [], call.options ?? {}]),
+    ...(call.on === undefined ? [] : [call.on]),
+  ]);
   const ruleOf = ({ on, method, args = [], options: own = {} }: Call, c: Handles): unknown => {
     const receiver = (on === undefined ? check : evaluate(new Handle(on), c)) as Methods;
     return receiver[method]?.(...(evaluate([...args, own], c) as unknown[]));
@@ -48,6 +53,10 @@ export function objectionsTo(table: string, calls: readonly Call[], options: Arg
     columns: Object.fromEntries(used.map((name) => [canonicalName([name]), column.any()])),
     rules: (c) => Object.fromEntries(calls.map((call, index) => [`rule${index}`, ruleOf(call, c)])) as never,
   });
-  const built = buildModel({ root: '.', config: CONFIG as unknown as ConfigData, definitions: collectDefinitions([definition]) });
+  const built = buildModel({
+    root: '.',
+    config: CONFIG as unknown as ConfigData,
+    definitions: collectDefinitions([definition]),
+  });
   return built.kind === 'built' ? [] : built.diagnostics.map(({ message, fix }) => `${message} ${fix}`);
 }

@@ -27,11 +27,14 @@ function exactly(kwargs: Item): Ends<number> {
 function quantiles(expectation: Expectation): Rule[] {
   const ranges = expectation.kwargs.get('quantile_ranges');
   const limits = ranges.get('value_ranges').items();
-  return ranges.get('quantiles').someItems().flatMap((share, index) => {
-    const [min, max] = limits[index]?.scalars().map((end) => end ?? undefined) ?? [];
-    if (limits[index] === undefined) throw new Unusable('It has more quantiles than value_ranges.');
-    return within(quantile(expectation.scope, columnIn(expectation), share.number(), 'DISC'), endsOf(min, max));
-  });
+  return ranges
+    .get('quantiles')
+    .someItems()
+    .flatMap((share, index) => {
+      const [min, max] = limits[index]?.scalars().map((end) => end ?? undefined) ?? [];
+      if (limits[index] === undefined) throw new Unusable('It has more quantiles than value_ranges.');
+      return within(quantile(expectation.scope, columnIn(expectation), share.number(), 'DISC'), endsOf(min, max));
+    });
 }
 
 function containsSet(expectation: Expectation): Rule[] {
@@ -63,7 +66,10 @@ function namesIn(list: Item): string[] {
 
 function typed(key: string): Expectations[string] {
   return ({ kwargs }) => {
-    const names = kwargs.get(key).oneOrMore().map((item) => item.text());
+    const names = kwargs
+      .get(key)
+      .oneOrMore()
+      .map((item) => item.text());
     if (names.length === 0) throw kwargs.get(key).wrong('a type');
     // To pandas, text is an `object`.
     const spelt = names.flatMap((name) => (name === 'object' || name === 'O' ? ['text', 'list', 'dict'] : name));
@@ -82,27 +88,40 @@ export const AGGREGATE_EXPECTATIONS: Expectations = {
   column_proportion_of_unique_values_to_be_between: ofColumn((scope, value) =>
     metric(scope, share(q`COUNT(DISTINCT ${value})`, q`COUNT(${value})`)),
   ),
-  column_proportion_of_non_null_values_to_be_between: ofColumn((scope, value) => metric(scope, share(q`COUNT(${value})`, q`COUNT(*)`))),
+  column_proportion_of_non_null_values_to_be_between: ofColumn((scope, value) =>
+    metric(scope, share(q`COUNT(${value})`, q`COUNT(*)`)),
+  ),
   column_quantile_values_to_be_between: quantiles,
   column_distinct_values_to_contain_set: containsSet,
   column_distinct_values_to_equal_set: (expectation) => [
     ...containsSet(expectation),
-    ...judged(failingRows(expectation.scope, oneOf(columnIn(expectation), expectation.kwargs.get('value_set').scalars()))),
+    ...judged(
+      failingRows(expectation.scope, oneOf(columnIn(expectation), expectation.kwargs.get('value_set').scalars())),
+    ),
   ],
   column_most_common_value_to_be_in_set: mostCommon,
   table_row_count_to_be_between: (expectation) => within(rowCount(expectation.scope), rangeIn(expectation)),
   table_row_count_to_equal: ({ kwargs, scope }) => within(rowCount(scope), exactly(kwargs)),
   table_row_count_to_equal_other_table({ kwargs, scope }) {
     const other = { table: tableName(kwargs.get('other_table_name').text()) };
-    return within(queryMetric(q`SELECT (SELECT COUNT(*) ${from(scope)}) - (SELECT COUNT(*) ${from(other)})`), { min: 0, max: 0 });
+    return within(queryMetric(q`SELECT (SELECT COUNT(*) ${from(scope)}) - (SELECT COUNT(*) ${from(other)})`), {
+      min: 0,
+      max: 0,
+    });
   },
 
-  column_to_exist: ({ kwargs }) => [kwargs.get('column_index').given ? columnPosition() : hasColumns([exactName(kwargs.get('column').text())])],
+  column_to_exist: ({ kwargs }) => [
+    kwargs.get('column_index').given ? columnPosition() : hasColumns([exactName(kwargs.get('column').text())]),
+  ],
   column_values_to_be_of_type: typed('type_'),
   column_type_to_be: typed('type_'),
   column_values_to_be_in_type_list: typed('type_list'),
-  table_columns_to_match_ordered_list: ({ kwargs }) => [hasColumns(namesIn(kwargs.get('column_list')), { exact: true, ordered: true })],
-  table_columns_to_match_set: ({ kwargs }) => [hasColumns(namesIn(kwargs.get('column_set')), { exact: kwargs.get('exact_match').flag(true) })],
+  table_columns_to_match_ordered_list: ({ kwargs }) => [
+    hasColumns(namesIn(kwargs.get('column_list')), { exact: true, ordered: true }),
+  ],
+  table_columns_to_match_set: ({ kwargs }) => [
+    hasColumns(namesIn(kwargs.get('column_set')), { exact: kwargs.get('exact_match').flag(true) }),
+  ],
   table_column_count_to_equal: ({ kwargs }) => [columnCount(exactly(kwargs))],
   table_column_count_to_be_between(expectation) {
     const ends = rangeIn(expectation);

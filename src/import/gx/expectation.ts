@@ -43,7 +43,9 @@ export function eachRow(expectation: Expectation, test: RowTest, considered?: Ex
 }
 
 /** A test of one column's values, which lets NULL pass. `mostly` is a share of those that are not NULL. */
-export function eachValue(testOf: (value: Expr, kwargs: Item, expectation: Expectation) => RowTest): Expectations[string] {
+export function eachValue(
+  testOf: (value: Expr, kwargs: Item, expectation: Expectation) => RowTest,
+): Expectations[string] {
   return (expectation) => {
     const value = columnIn(expectation);
     const test = testOf(value, expectation.kwargs, expectation);

@@ -3,7 +3,16 @@ import { columnOf } from '../draft/authored.js';
 import { and, type Expr, joined, or, q, word } from '../draft/expr.js';
 import { type Item, Unusable } from '../source/item.js';
 
-const OPERATORS = { '==': q`=`, '!=': q`<>`, '<': q`<`, '<=': q`<=`, '>': q`>`, '>=': q`>=`, IN: q`IN`, NOT_IN: q`NOT IN` };
+const OPERATORS = {
+  '==': q`=`,
+  '!=': q`<>`,
+  '<': q`<`,
+  '<=': q`<=`,
+  '>': q`>`,
+  '>=': q`>=`,
+  IN: q`IN`,
+  NOT_IN: q`NOT IN`,
+};
 
 const TERM = new RegExp(
   String.raw`^(?:col\(["'](?<called>[^"']+)["']\)|\x60(?<quoted>[^\x60]+)\x60|(?<bare>[A-Za-z_]\w*))\s*` +
@@ -29,7 +38,8 @@ function readText(text: string): Expr {
   const parts = pieces.map((piece, index) => {
     if (index % 2 === 1) return word(piece === 'and' || piece === '&' ? 'AND' : 'OR');
     const term = readTerm(piece.trim().replace(/^\((.*)\)$/s, '$1'), !text.includes('col('));
-    if (term === undefined) throw new Unusable(`Its row_condition, ${text.slice(0, 80)}, is more than plain comparisons.`);
+    if (term === undefined)
+      throw new Unusable(`Its row_condition, ${text.slice(0, 80)}, is more than plain comparisons.`);
     return term;
   });
   return joined(parts, ' ');
@@ -44,7 +54,8 @@ export function rowCondition(item: Item): Expr {
     and: () => and(...item.get('conditions').someItems().map(rowCondition)),
     or: () => or(...item.get('conditions').someItems().map(rowCondition)),
     nullity: () => (item.get('is_null').flag() ? q`${column()} IS NULL` : q`${column()} IS NOT NULL`),
-    comparison: () => q`${column()} ${operator()} ${parameter.isList ? q`(${parameter.scalars()})` : parameter.scalar()}`,
+    comparison: () =>
+      q`${column()} ${operator()} ${parameter.isList ? q`(${parameter.scalars()})` : parameter.scalar()}`,
     column_comparison: () => q`${column()} ${operator()} ${column('other_column')}`,
     pass_through: () => readText(item.get('pass_through_filter').text()),
   };

@@ -6,11 +6,30 @@ import { present, repeatedKeys, repeatedRows, type Skipping } from '../draft/key
 import { judged, type RowTest, rowsOf } from '../draft/measure.js';
 import { type Pattern, portablePattern } from '../draft/patterns.js';
 import {
-  allDiffer, everyRow, inRange, isMatch, lengthInRange, matches, noneOf, notMatches, notNull, oneOf, unlessFalse,
+  allDiffer,
+  everyRow,
+  inRange,
+  isMatch,
+  lengthInRange,
+  matches,
+  noneOf,
+  notMatches,
+  notNull,
+  oneOf,
+  unlessFalse,
 } from '../draft/row-tests.js';
 import type { Rule } from '../draft/rule.js';
 import { type Item, Unusable } from '../source/item.js';
-import { columnIn, eachRow, eachValue, type Expectation, type Expectations, leeway, mostly, rangeIn } from './expectation.js';
+import {
+  columnIn,
+  eachRow,
+  eachValue,
+  type Expectation,
+  type Expectations,
+  leeway,
+  mostly,
+  rangeIn,
+} from './expectation.js';
 import { matchesStrftime } from './strftime.js';
 
 const SKIPPING = {
@@ -32,7 +51,9 @@ function search(item: Item): Pattern {
 
 function like(value: Expr, pattern: Item, kwargs: Item): Expr {
   const escape = kwargs.get('escape').optionalText();
-  return escape === undefined ? q`${value} LIKE ${pattern.text()}` : q`${value} LIKE ${pattern.text()} ESCAPE ${escape}`;
+  return escape === undefined
+    ? q`${value} LIKE ${pattern.text()}`
+    : q`${value} LIKE ${pattern.text()} ESCAPE ${escape}`;
 }
 
 function anyOrAll(kwargs: Item, conditions: readonly Expr[]): RowTest {
@@ -41,7 +62,10 @@ function anyOrAll(kwargs: Item, conditions: readonly Expr[]): RowTest {
 
 function valueSet(kwargs: Item): ReturnType<Item['scalars']> {
   if (!kwargs.get('value_set').given) throw kwargs.get('value_set').wrong('a list');
-  return kwargs.get('value_set').items().map((item) => item.scalar());
+  return kwargs
+    .get('value_set')
+    .items()
+    .map((item) => item.scalar());
 }
 
 function bounded(expectation: Expectation): ReturnType<typeof rangeIn> {
@@ -51,7 +75,10 @@ function bounded(expectation: Expectation): ReturnType<typeof rangeIn> {
 }
 
 function listed({ kwargs }: Expectation): Expr[] {
-  return kwargs.get('column_list').someItems().map((item) => columnOf(item.text()));
+  return kwargs
+    .get('column_list')
+    .someItems()
+    .map((item) => columnOf(item.text()));
 }
 
 function ofPair(holds: (a: Expr, b: Expr, kwargs: Item) => Expr): Expectations[string] {
@@ -79,7 +106,11 @@ function unique(expectation: Expectation, key: readonly Expr[], skip: Skipping):
 function againstColumn(expectation: Expectation, statistics: Expr, fails: Expr): Rule[] {
   const value = columnIn(expectation);
   const scope = narrowed(expectation.scope, q`${value} IS NOT NULL`);
-  const rows = lines(q`SELECT X FROM (SELECT ${value} AS X ${from(scope)}),`, q`(SELECT ${statistics} ${from(scope)})`, q`WHERE ${fails}`);
+  const rows = lines(
+    q`SELECT X FROM (SELECT ${value} AS X ${from(scope)}),`,
+    q`(SELECT ${statistics} ${from(scope)})`,
+    q`WHERE ${fails}`,
+  );
   return mostly(expectation, rowsOf(rows), scope);
 }
 
@@ -93,7 +124,8 @@ function notOutliers(expectation: Expectation): Rule[] {
   if (kwargs.get('method').choice({ iqr: false, std: true }, 'iqr')) {
     return againstColumn(expectation, moments(expectation), q`X <> MEAN AND ABS(X - MEAN) >= ${times} * SPREAD`);
   }
-  const quartile = (share: number): Expr => q`PERCENTILE_CONT(${share}) WITHIN GROUP (ORDER BY ${columnIn(expectation)})`;
+  const quartile = (share: number): Expr =>
+    q`PERCENTILE_CONT(${share}) WITHIN GROUP (ORDER BY ${columnIn(expectation)})`;
   const fails = q`X NOT BETWEEN Q1 - ${times} * (Q3 - Q1) AND Q3 + ${times} * (Q3 - Q1)`;
   return againstColumn(expectation, q`${quartile(0.25)} AS Q1, ${quartile(0.75)} AS Q3`, fails);
 }
@@ -119,21 +151,51 @@ export const ROW_EXPECTATIONS: Expectations = {
   column_values_to_match_regex: eachValue((value, kwargs) => matches(value, search(kwargs.get('regex')))),
   column_values_to_not_match_regex: eachValue((value, kwargs) => notMatches(value, search(kwargs.get('regex')))),
   column_values_to_match_regex_list: eachValue((value, kwargs) =>
-    anyOrAll(kwargs, kwargs.get('regex_list').someItems().map((item) => isMatch(value, search(item)))),
+    anyOrAll(
+      kwargs,
+      kwargs
+        .get('regex_list')
+        .someItems()
+        .map((item) => isMatch(value, search(item))),
+    ),
   ),
   column_values_to_not_match_regex_list: eachValue((value, kwargs) => ({
-    fails: or(...kwargs.get('regex_list').someItems().map((item) => isMatch(value, search(item)))),
+    fails: or(
+      ...kwargs
+        .get('regex_list')
+        .someItems()
+        .map((item) => isMatch(value, search(item))),
+    ),
   })),
-  column_values_to_match_like_pattern: eachValue((value, kwargs) => unlessFalse(like(value, kwargs.get('like_pattern'), kwargs))),
-  column_values_to_not_match_like_pattern: eachValue((value, kwargs) => ({ fails: like(value, kwargs.get('like_pattern'), kwargs) })),
+  column_values_to_match_like_pattern: eachValue((value, kwargs) =>
+    unlessFalse(like(value, kwargs.get('like_pattern'), kwargs)),
+  ),
+  column_values_to_not_match_like_pattern: eachValue((value, kwargs) => ({
+    fails: like(value, kwargs.get('like_pattern'), kwargs),
+  })),
   column_values_to_match_like_pattern_list: eachValue((value, kwargs) =>
-    anyOrAll(kwargs, kwargs.get('like_pattern_list').someItems().map((item) => like(value, item, kwargs))),
+    anyOrAll(
+      kwargs,
+      kwargs
+        .get('like_pattern_list')
+        .someItems()
+        .map((item) => like(value, item, kwargs)),
+    ),
   ),
   column_values_to_not_match_like_pattern_list: eachValue((value, kwargs) => ({
-    fails: or(...kwargs.get('like_pattern_list').someItems().map((item) => like(value, item, kwargs))),
+    fails: or(
+      ...kwargs
+        .get('like_pattern_list')
+        .someItems()
+        .map((item) => like(value, item, kwargs)),
+    ),
   })),
-  column_values_to_match_strftime_format: eachValue((value, kwargs) => matchesStrftime(value, kwargs.get('strftime_format').text())),
-  column_values_to_be_json_parseable: eachValue((value) => ({ fails: or(q`CHECK_JSON(${value}) IS NOT NULL`, q`TRIM(${value}) = ''`) })),
+  column_values_to_match_strftime_format: eachValue((value, kwargs) =>
+    matchesStrftime(value, kwargs.get('strftime_format').text()),
+  ),
+  column_values_to_be_json_parseable: eachValue((value) => ({
+    fails: or(q`CHECK_JSON(${value}) IS NOT NULL`, q`TRIM(${value}) = ''`),
+  })),
   column_values_to_be_increasing: inFileOrder,
   column_values_to_be_decreasing: inFileOrder,
   column_values_to_not_be_outliers: notOutliers,
@@ -141,20 +203,40 @@ export const ROW_EXPECTATIONS: Expectations = {
     const threshold = expectation.kwargs.get('threshold').number();
     const score = q`(X - MEAN) / NULLIF(SPREAD, 0)`;
     const both = expectation.kwargs.get('double_sided').flag(true);
-    return againstColumn(expectation, moments(expectation), both ? q`ABS(${score}) >= ${Math.abs(threshold)}` : q`${score} >= ${threshold}`);
+    return againstColumn(
+      expectation,
+      moments(expectation),
+      both ? q`ABS(${score}) >= ${Math.abs(threshold)}` : q`${score} >= ${threshold}`,
+    );
   },
 
   column_pair_values_to_be_equal: ofPair((a, b) => q`${a} = ${b}`),
-  column_pair_values_a_to_be_greater_than_b: ofPair((a, b, kwargs) => (kwargs.get('or_equal').flag() ? q`${a} >= ${b}` : q`${a} > ${b}`)),
+  column_pair_values_a_to_be_greater_than_b: ofPair((a, b, kwargs) =>
+    kwargs.get('or_equal').flag() ? q`${a} >= ${b}` : q`${a} > ${b}`,
+  ),
   column_pair_values_to_be_in_set: ofPair((a, b, kwargs) => {
-    const pairs = kwargs.get('value_pairs_set').someItems().map((pair) => pair.scalars());
+    const pairs = kwargs
+      .get('value_pairs_set')
+      .someItems()
+      .map((pair) => pair.scalars());
     return or(...pairs.map(([x = null, y = null]) => q`(EQUAL_NULL(${a}, ${x}) AND EQUAL_NULL(${b}, ${y}))`));
   }),
   compound_columns_to_be_unique: (expectation) => unique(expectation, listed(expectation), skipping(expectation)),
-  multicolumn_sum_to_equal: ofColumns((values, kwargs) => everyRow(q`${joined(values, ' + ')} = ${kwargs.get('sum_total').number()}`)),
+  multicolumn_sum_to_equal: ofColumns((values, kwargs) =>
+    everyRow(q`${joined(values, ' + ')} = ${kwargs.get('sum_total').number()}`),
+  ),
   multicolumn_values_to_be_equal: ofColumns((values) => allDiffer(values, (a, b) => not(q`EQUAL_NULL(${a}, ${b})`))),
   multicolumn_values_to_be_unique: differWithinRow,
   select_column_values_to_be_unique_within_record: differWithinRow,
   unexpected_rows_expectation: ({ kwargs, scope }) =>
-    judged(rowsOf(authoredQuery(kwargs.get('unexpected_rows_query').text().replaceAll('{batch}', () => scope.table)))),
+    judged(
+      rowsOf(
+        authoredQuery(
+          kwargs
+            .get('unexpected_rows_query')
+            .text()
+            .replaceAll('{batch}', () => scope.table),
+        ),
+      ),
+    ),
 };

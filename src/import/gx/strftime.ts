@@ -40,5 +40,7 @@ export function matchesStrftime(value: Expr, format: string): RowTest {
   const named = groups[month ?? 0] !== 'm';
   const date = q`${part(year)} || '-' || LEFT(${part(month)}, 3) || '-' || TRIM(${part(day)})`;
   const layout = `${groups[year ?? 0] === 'Y' ? 'YYYY' : 'YY'}-${named ? 'MON' : 'MM'}-DD`;
-  return { fails: or(not(isMatch(value, pattern)), q`(${value} IS NOT NULL AND TRY_TO_DATE(${date}, ${layout}) IS NULL)`) };
+  return {
+    fails: or(not(isMatch(value, pattern)), q`(${value} IS NOT NULL AND TRY_TO_DATE(${date}, ${layout}) IS NULL)`),
+  };
 }

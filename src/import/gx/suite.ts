@@ -33,7 +33,8 @@ function withParameters(kwargs: Item, parameters: Item): Item {
 export function lowerExpectation(type: string, entry: Item, table: string, parameters: Item): Rule[] {
   const name = type.toLowerCase().replace(/^expect_/, '');
   const rulesFor = lookUp(EXPECTATIONS, name);
-  if (rulesFor === undefined) throw new Unusable('It is computed in Python, with no counterpart. Write it with defineCheck or SQL.');
+  if (rulesFor === undefined)
+    throw new Unusable('It is computed in Python, with no counterpart. Write it with defineCheck or SQL.');
   const kwargs = withParameters(entry.get('kwargs'), parameters);
   const condition = kwargs.get('row_condition');
   const where = condition.isMap || condition.optionalText() ? rowCondition(condition) : undefined;
@@ -47,12 +48,17 @@ export function lowerExpectation(type: string, entry: Item, table: string, param
 /** A suite names no table, so `given` does, or else the suite's name. */
 export function readSuite(draft: Draft, file: string, root: Item, given: string | undefined): void {
   const table = given ?? guessTable(file, root);
-  if (given === undefined) draft.note({ file, line: 1 }, `A suite names no table, so ${table} is a guess. Pass --table.`);
+  if (given === undefined)
+    draft.note({ file, line: 1 }, `A suite names no table, so ${table} is a guess. Pass --table.`);
   const parameters = root.get('suite_parameters', 'evaluation_parameters');
   for (const entry of root.get('expectations').items()) {
     const type = entry.get('type', 'expectation_type').optionalText() ?? 'an expectation';
     const column = entry.get('kwargs').get('column').content;
     const label = `${type} on ${typeof column === 'string' ? `${table}.${column}` : table}`;
-    draft.add({ file, line: entry.line, label }, () => [table], () => lowerExpectation(type, entry, table, parameters));
+    draft.add(
+      { file, line: entry.line, label },
+      () => [table],
+      () => lowerExpectation(type, entry, table, parameters),
+    );
   }
 }

@@ -24,7 +24,10 @@ interface Contract {
 function bound(side: 'min' | 'max', exclusive: boolean): (value: Expr, option: Item, all: Item) => RowTest {
   return (value, option, all) => {
     const strict = exclusive || all.get(side === 'min' ? 'exclusiveMinimum' : 'exclusiveMaximum').content === true;
-    return inRange(value, side === 'min' ? endsOf(option.scalar(), undefined, strict) : endsOf(undefined, option.scalar(), strict));
+    return inRange(
+      value,
+      side === 'min' ? endsOf(option.scalar(), undefined, strict) : endsOf(undefined, option.scalar(), strict),
+    );
   };
 }
 
@@ -46,7 +49,10 @@ function physical(element: Item): string {
 }
 
 function tableOf({ root }: Contract, object: Item): string {
-  const server = root.get('servers').items().find((each) => each.get('type').optionalText() === 'snowflake');
+  const server = root
+    .get('servers')
+    .items()
+    .find((each) => each.get('type').optionalText() === 'snowflake');
   const schema = server?.get('schema').optionalText();
   const place = schema === undefined ? [] : [server?.get('database').optionalText() ?? [], schema].flat();
   return canonicalName([...place, ...physical(object).split('.')].slice(-3).map(exactName));
@@ -54,29 +60,52 @@ function tableOf({ root }: Contract, object: Item): string {
 
 /** `customers.id`, or `schema/<id>/properties/<id>`. */
 function target(contract: Contract, item: Item): { table: string; column: Expr } {
-  const [, objectName, propertyName] = /^(?:\/?schema\/)?([^./#]+)(?:\.|\/properties\/)([^./]+)$/.exec(item.text()) ?? [];
+  const [, objectName, propertyName] =
+    /^(?:\/?schema\/)?([^./#]+)(?:\.|\/properties\/)([^./]+)$/.exec(item.text()) ?? [];
   const named = (list: Item, name?: string): Item | undefined =>
     list.items().find((each) => ['name', 'id'].some((key) => name !== undefined && each.get(key).content === name));
   const object = named(contract.root.get('schema'), objectName);
   const property = object && named(object.get('properties'), propertyName);
-  if (object === undefined || property === undefined) throw new Unusable(`${item.text()} is not a property of this contract.`);
+  if (object === undefined || property === undefined)
+    throw new Unusable(`${item.text()} is not a property of this contract.`);
   return { table: tableOf(contract, object), column: columnOf(physical(property)) };
 }
 
 function relationship(contract: Contract, entry: Item, { scope, value }: Subject): Rule[] {
-  const parents = entry.get('to').oneOrMore().map((item) => target(contract, item));
-  const key = value ? [value] : entry.get('from').oneOrMore().map((item) => target(contract, item).column);
+  const parents = entry
+    .get('to')
+    .oneOrMore()
+    .map((item) => target(contract, item));
+  const key = value
+    ? [value]
+    : entry
+        .get('from')
+        .oneOrMore()
+        .map((item) => target(contract, item).column);
   if (parents[0] === undefined || parents.length !== key.length) throw new Unusable('"from" and "to" do not pair up.');
   return judged(orphans(scope, key, { scope: { table: parents[0].table }, key: parents.map(({ column }) => column) }));
 }
 
 /** `subject` may refuse, which skips each check under the element. */
-function readElement(contract: Contract, table: string, element: Item, path: string, subject: () => Subject, primaryKey: () => Expr[]): void {
+function readElement(
+  contract: Contract,
+  table: string,
+  element: Item,
+  path: string,
+  subject: () => Subject,
+  primaryKey: () => Expr[],
+): void {
   const add = (item: Item, label: string, rulesFor: (subject: Subject, value: Expr) => Rule[]): void =>
-    contract.draft.add({ file: contract.file, line: item.line, label: `${label} on ${path}` }, () => [table], () => {
-      const given = subject();
-      return withDefaults(rulesFor(given, given.value as Expr), { key: camelCase(...path.split('.').slice(1), label) });
-    });
+    contract.draft.add(
+      { file: contract.file, line: item.line, label: `${label} on ${path}` },
+      () => [table],
+      () => {
+        const given = subject();
+        return withDefaults(rulesFor(given, given.value as Expr), {
+          key: camelCase(...path.split('.').slice(1), label),
+        });
+      },
+    );
   const isProperty = path.includes('.');
   const flag = (key: string, rulesFor: Parameters<typeof add>[2]): void => {
     if (isProperty && element.get(key).flag()) add(element.get(key), key, rulesFor);
@@ -87,28 +116,39 @@ function readElement(contract: Contract, table: string, element: Item, path: str
   flag('unique', ({ scope }, value) => judged(repeatedKeys(scope, [value], 'any')));
   flag('primaryKey', (given, value) => [
     ...required(given, value),
-    ...withDefaults(judged(repeatedKeys(given.scope, value.column === undefined ? [value] : primaryKey(), 'all')), { key: 'primaryKey' }),
+    ...withDefaults(judged(repeatedKeys(given.scope, value.column === undefined ? [value] : primaryKey(), 'all')), {
+      key: 'primaryKey',
+    }),
   ]);
   const options = element.get('logicalTypeOptions');
   for (const option of isProperty ? options.fields() : []) {
     const testOf = lookUp(TYPE_OPTIONS, option.key);
-    if (testOf === undefined) contract.draft.note({ file: contract.file, line: option.line }, `"${option.key}" of ${path} was left out.`);
-    else if (typeof option.content !== 'boolean') add(option, option.key, ({ scope }, value) => judged(failingRows(scope, testOf(value, option, options))));
+    if (testOf === undefined)
+      contract.draft.note({ file: contract.file, line: option.line }, `"${option.key}" of ${path} was left out.`);
+    else if (typeof option.content !== 'boolean')
+      add(option, option.key, ({ scope }, value) => judged(failingRows(scope, testOf(value, option, options))));
   }
-  for (const entry of element.get('relationships').items()) add(entry, 'relationship', (given) => relationship(contract, entry, given));
+  for (const entry of element.get('relationships').items())
+    add(entry, 'relationship', (given) => relationship(contract, entry, given));
   for (const entry of element.get('quality').items()) {
-    add(entry, entry.get('metric', 'rule', 'engine', 'type').optionalText() ?? 'quality', (given) => qualityRules(entry, given));
+    add(entry, entry.get('metric', 'rule', 'engine', 'type').optionalText() ?? 'quality', (given) =>
+      qualityRules(entry, given),
+    );
   }
 
   for (const property of element.get('properties').items()) {
     const inner = (): Subject => {
       const { scope, value } = subject();
       if (value === undefined) return { scope, value: columnOf(physical(property)) };
-      return { scope: narrowed(scope, q`${value} IS NOT NULL`), value: q`STRIP_NULL_VALUE(GET(${value}, ${physical(property)}))` };
+      return {
+        scope: narrowed(scope, q`${value} IS NOT NULL`),
+        value: q`STRIP_NULL_VALUE(GET(${value}, ${physical(property)}))`,
+      };
     };
     readElement(contract, table, property, `${path}.${property.get('name').text()}`, inner, primaryKey);
   }
-  if (element.get('items').isMap) readElement(contract, table, element.get('items'), `${path}.items`, insideArray, primaryKey);
+  if (element.get('items').isMap)
+    readElement(contract, table, element.get('items'), `${path}.items`, insideArray, primaryKey);
 }
 
 function insideArray(): never {
@@ -123,9 +163,18 @@ export function readContract(draft: Draft, file: string, root: Item): void {
     for (const property of properties.filter((each) => each.get('physicalType').given)) {
       draft.declare(table, exactName(physical(property)), readType(property.get('physicalType').text()));
     }
-    const primaryKey = (): Expr[] => properties.filter((each) => each.get('primaryKey').flag()).map((each) => columnOf(physical(each)));
-    readElement(contract, table, object, object.get('name').text().replaceAll('.', '_'), () => ({ scope: { table } }), primaryKey);
+    const primaryKey = (): Expr[] =>
+      properties.filter((each) => each.get('primaryKey').flag()).map((each) => columnOf(physical(each)));
+    readElement(
+      contract,
+      table,
+      object,
+      object.get('name').text().replaceAll('.', '_'),
+      () => ({ scope: { table } }),
+      primaryKey,
+    );
   }
   const sla = root.get('slaProperties');
-  if (sla.given) draft.note({ file, line: sla.line }, 'slaProperties were left out. For latency, add a check.freshness.');
+  if (sla.given)
+    draft.note({ file, line: sla.line }, 'slaProperties were left out. For latency, add a check.freshness.');
 }

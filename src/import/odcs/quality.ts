@@ -33,11 +33,15 @@ const OPERATORS = {
   mustBeLessThanOrEqualTo: '<=',
 };
 
+/** The standard leaves both ends out of `mustBeBetween`. */
 function zonesOf(entry: Item): Zone[] {
   const range = (key: string, outside: boolean): Zone[] => {
-    const [low, high] = entry.get(key).items().map((item) => item.number());
+    const [low, high] = entry
+      .get(key)
+      .items()
+      .map((item) => item.number());
     if (entry.has(key) && high === undefined) throw entry.get(key).wrong('two numbers');
-    return entry.has(key) ? [{ ...endsOf(low, high), outside }] : [];
+    return entry.has(key) ? [{ ...endsOf(low, high, true), outside }] : [];
   };
   const compared = Object.entries(OPERATORS).filter(([key]) => entry.has(key));
   return [
@@ -67,7 +71,12 @@ function libraryCount(entry: Item, subject: Subject): Count {
   const missing = rows((value) => {
     const values = args.get('missingValues').ifGiven((item) => item.scalars()) ?? [null];
     const others = values.filter((each) => each !== null);
-    return { fails: or(values.includes(null) ? q`${value} IS NULL` : undefined, others.length > 0 ? q`${value} IN (${others})` : undefined) };
+    return {
+      fails: or(
+        values.includes(null) ? q`${value} IS NULL` : undefined,
+        others.length > 0 ? q`${value} IN (${others})` : undefined,
+      ),
+    };
   });
   const invalid = rows((value) => {
     const tests = [
@@ -95,7 +104,8 @@ function libraryCount(entry: Item, subject: Subject): Count {
 
 function library(entry: Item, subject: Subject): Rule[] {
   const { scope } = subject;
-  if (entry.get('metric', 'rule').text() === 'rowCount') return eachZone(entry, (fail) => judged(rowCount(scope), { fail }));
+  if (entry.get('metric', 'rule').text() === 'rowCount')
+    return eachZone(entry, (fail) => judged(rowCount(scope), { fail }));
   const count = libraryCount(entry, subject);
   const percent = entry.get('unit').choice({ rows: false, percent: true }, 'rows');
   return eachZone(entry, (fail) => (percent ? judgedAsShare(count, scope, { fail }) : judged(count, { fail })), ZERO);
@@ -117,11 +127,21 @@ function query(entry: Item, subject: Subject): Rule[] {
 }
 
 function soda(implementation: Item, subject: Subject): Rule[] {
-  const check = (settings: Item): Parameters<typeof sodaRules>[1] => ({ scope: subject.scope, settings, settingsFor: () => settings });
+  const check = (settings: Item): Parameters<typeof sodaRules>[1] => ({
+    scope: subject.scope,
+    settings,
+    settingsFor: () => settings,
+  });
   if (!implementation.has('type')) {
-    return implementation.oneOrMore().map(splitEntry).flatMap(({ line, settings }) => sodaRules(line, check(settings)));
+    return implementation
+      .oneOrMore()
+      .map(splitEntry)
+      .flatMap(({ line, settings }) => sodaRules(line, check(settings)));
   }
-  const listed = implementation.get('columns').items().map((item) => item.text());
+  const listed = implementation
+    .get('columns')
+    .items()
+    .map((item) => item.text());
   const columns = listed.length > 0 || subject.value === undefined ? listed : [columnText(subject)];
   const fail = mustBe(implementation);
   if (fail === undefined) throw new Unusable('It has no threshold, such as must_be.');
@@ -130,9 +150,18 @@ function soda(implementation: Item, subject: Subject): Rule[] {
 
 function greatExpectations(implementation: Item, subject: Subject): Rule[] {
   const own = subject.value === undefined ? [] : [new Item(columnText(subject), 'column', implementation.line)];
-  const kwargs = new Item(implementation.withFields([...own, ...implementation.get('kwargs').fields()]).content, 'kwargs', implementation.line);
+  const kwargs = new Item(
+    implementation.withFields([...own, ...implementation.get('kwargs').fields()]).content,
+    'kwargs',
+    implementation.line,
+  );
   const type = implementation.get('type', 'expectation_type').text();
-  return lowerExpectation(type, implementation.withFields([kwargs]), subject.scope.table, implementation.withFields([]));
+  return lowerExpectation(
+    type,
+    implementation.withFields([kwargs]),
+    subject.scope.table,
+    implementation.withFields([]),
+  );
 }
 
 function dqx(implementation: Item, subject: Subject): Rule[] {
@@ -145,13 +174,21 @@ function dqx(implementation: Item, subject: Subject): Rule[] {
   };
   if (implementation.has('filter')) throw new Unusable('Its filter is Spark SQL.');
   const rules = judged(failingRows(subject.scope, implementation.get('check').get('function').choice(tests)()));
-  return withDefaults(rules, implementation.get('criticality').optionalText() === 'warn' ? { severity: 'warning' } : {});
+  return withDefaults(
+    rules,
+    implementation.get('criticality').optionalText() === 'warn' ? { severity: 'warning' } : {},
+  );
 }
 
 function custom(entry: Item, subject: Subject): Rule[] {
-  const rulesFor = entry.get('engine').choice({ soda, greatExpectations, 'great-expectations': greatExpectations, dqx });
+  const rulesFor = entry
+    .get('engine')
+    .choice({ soda, greatExpectations, 'great-expectations': greatExpectations, dqx });
   const written = entry.get('implementation');
-  return rulesFor(typeof written.content === 'string' ? (parseYaml(written.content)[0]?.root ?? written) : written, subject);
+  return rulesFor(
+    typeof written.content === 'string' ? (parseYaml(written.content)[0]?.root ?? written) : written,
+    subject,
+  );
 }
 
 function text(): never {

@@ -17,7 +17,8 @@ export function readTestCases(draft: Draft, file: string, root: Item, given: str
   for (const entry of findTestCases(root)) {
     const definition = entry.get('testDefinitionName', 'testDefinition');
     const kind = (definition.isMap ? definition.get('name', 'fullyQualifiedName') : definition).text();
-    const [, linked, linkedColumn] = /^<#E::table::(.+?)(?:::columns::(.+))?>$/.exec(entry.get('entityLink').optionalText() ?? '') ?? [];
+    const [, linked, linkedColumn] =
+      /^<#E::table::(.+?)(?:::columns::(.+))?>$/.exec(entry.get('entityLink').optionalText() ?? '') ?? [];
     const name = entry.get('name').optionalText();
 
     function tables(): string[] {
@@ -28,9 +29,12 @@ export function readTestCases(draft: Draft, file: string, root: Item, given: str
 
     draft.add({ file, line: entry.line, label: name ?? kind }, tables, (table) => {
       const rulesFor = definitionNamed(kind);
-      if (entry.get('useDynamicAssertion').flag()) throw new Unusable('Its bounds are learnt. The nearest is check.anomaly.');
+      if (entry.get('useDynamicAssertion').flag())
+        throw new Unusable('Its bounds are learnt. The nearest is check.anomaly.');
       const values = entry.get('parameterValues').items();
-      const parameters = entry.withFields(values.map((each) => new Item(each.get('value').content, each.get('name').text(), each.line)));
+      const parameters = entry.withFields(
+        values.map((each) => new Item(each.get('value').content, each.get('name').text(), each.line)),
+      );
       const column = (): string => exactName(linkedColumn ?? entry.get('columnName').text());
       const dated = /^column/.test(kind) && MOMENTS.includes(draft.table(table).types.get(column())?.type ?? 'any');
       const rules = rulesFor({ scope: { table }, parameters, value: () => columnNamed(column()), dated });

@@ -25,7 +25,8 @@ function constraintRules(script: Script, table: DdlTable, constraint: Constraint
   const required = key.flatMap((value) => judged(failingRows(scope, notNull(value))));
   if (constraint.kind === 'notNull') return required;
   if (constraint.kind === 'unique') return judged(repeatedKeys(scope, key, 'any'));
-  if (constraint.kind !== 'foreignKey') return [...required, ...withDefaults(judged(repeatedKeys(scope, key, 'all')), { key: 'primaryKey' })];
+  if (constraint.kind !== 'foreignKey')
+    return [...required, ...withDefaults(judged(repeatedKeys(scope, key, 'all')), { key: 'primaryKey' })];
   const parent = tableName(canonicalName(completed(constraint.parent, table.place)));
   const parentKey = constraint.key ?? primaryKeyOf(script.table(parent));
   if (parentKey?.length !== key.length) throw new Unusable(`The key of ${parent} that it references is not known.`);
@@ -37,17 +38,24 @@ function tableRules(draft: Draft, script: Script, table: DdlTable): Rule[] {
   const { name, associations, schedule } = table;
   const part = (what: string, rulesFor: () => Rule[]): Rule[] =>
     draft.attempt(table, () => draft.vetted(name, rulesFor()), `${what} of ${name} was left out. `) ?? [];
-  const same = (association: (typeof associations)[number]): string => String([association.metric, '', association.columns]);
+  const same = (association: (typeof associations)[number]): string =>
+    String([association.metric, '', association.columns]);
   const expected = new Set(associations.filter(({ expectations }) => expectations.length > 0).map(same));
   if (schedule !== undefined) draft.attempt(table, () => draft.schedule(name, scheduleOf(schedule)));
   return [
-    ...table.constraints.flatMap((constraint) => part('A constraint', () => constraintRules(script, table, constraint))),
+    ...table.constraints.flatMap((constraint) =>
+      part('A constraint', () => constraintRules(script, table, constraint)),
+    ),
     ...associations.flatMap((association) => {
       const dmf = canonicalName(association.metric);
       if (!expected.has(same(association))) return part(dmf, () => dmfRules(name, association, undefined));
       const first = associations.find((each) => same(each) === same(association));
       return association.expectations.flatMap((expectation) =>
-        part(dmf, () => withDefaults(dmfRules(name, { ...first, ...association }, zoneOf(expectation.test)), { name: expectation.name })),
+        part(dmf, () =>
+          withDefaults(dmfRules(name, { ...first, ...association }, zoneOf(expectation.test)), {
+            name: expectation.name,
+          }),
+        ),
       );
     }),
   ];
@@ -60,11 +68,16 @@ export function readTables(draft: Draft, script: Script): void {
     const refusal = table.refusal ?? (empty ? 'It lists no columns. Import what GET_DDL prints for it.' : undefined);
     if (refusal !== undefined) draft.skip(check, refusal);
     else {
-      draft.add(check, () => [tableName(table.name)], (name) => {
-        for (const [column, type] of table.columns) draft.declare(name, exactName(canonicalName([column])), type, type.type !== 'any');
-        draft.table(name).whole = true;
-        return tableRules(draft, script, table);
-      });
+      draft.add(
+        check,
+        () => [tableName(table.name)],
+        (name) => {
+          for (const [column, type] of table.columns)
+            draft.declare(name, exactName(canonicalName([column])), type, type.type !== 'any');
+          draft.table(name).whole = true;
+          return tableRules(draft, script, table);
+        },
+      );
     }
   }
 }

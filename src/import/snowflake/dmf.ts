@@ -15,7 +15,10 @@ import { methodOf, notNull, unlessFalse } from '../draft/row-tests.js';
 import { Handle, rule, type Rule, withDefaults } from '../draft/rule.js';
 import { lookUp, Unusable } from '../source/item.js';
 
-export type Association = Pick<AssociationDefinition, 'metric' | 'columns' | 'lambda' | 'other' | 'filter' | 'grouping'>;
+export type Association = Pick<
+  AssociationDefinition,
+  'metric' | 'columns' | 'lambda' | 'other' | 'filter' | 'grouping'
+>;
 
 const ROW_TESTS: Readonly<Record<string, (value: Expr) => RowTest>> = {
   NULL: notNull,
@@ -32,7 +35,8 @@ const STATISTICS: Readonly<Record<string, Aggregate>> = {
 };
 
 /** Functions for which 0 is not the good result. */
-const MEASURES_NO_FAULT = /^(ROW_COUNT|FRESHNESS|UNIQUE_|NOT_NULL_|ROWS_IN_PAST|TRUE_|FALSE_)|^(?!.*_(COUNT|PERCENT)$|ACCEPTED_VALUES$)/;
+const MEASURES_NO_FAULT =
+  /^(ROW_COUNT|FRESHNESS|UNIQUE_|NOT_NULL_|ROWS_IN_PAST|TRUE_|FALSE_)|^(?!.*_(COUNT|PERCENT)$|ACCEPTED_VALUES$)/;
 const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
 
 /** The values that meet an expectation. */
@@ -42,7 +46,8 @@ export function zoneOf(test: ValueTest): Zone {
     const zones = test.tests.map(zoneOf).map((zone) => (test.kind === 'or' ? opposite(zone) : zone));
     const ends = zones.flatMap((zone) => Object.entries(zone).filter(([, end]) => end !== undefined));
     const both = Object.fromEntries(ends) as Zone;
-    if (both.outside || Object.keys(both).length < ends.length) throw new Unusable('Its expectation is more than one range.');
+    if (both.outside || Object.keys(both).length < ends.length)
+      throw new Unusable('Its expectation is more than one range.');
     return test.kind === 'or' ? opposite(both) : both;
   }
   const operator = test.kind === 'EQUAL_NULL' ? '=' : test.kind;
@@ -51,7 +56,13 @@ export function zoneOf(test: ValueTest): Zone {
   return comparedBy(test.left === 'VALUE' ? operator : (MIRRORED[operator] ?? operator), other);
 }
 
-function asCheck(name: string, { lambda, other }: Association, scope: Scope, key: readonly Expr[], fail: Zone): Rule[] | undefined {
+function asCheck(
+  name: string,
+  { lambda, other }: Association,
+  scope: Scope,
+  key: readonly Expr[],
+  fail: Zone,
+): Rule[] | undefined {
   const [value] = key;
   if (name === 'ROW_COUNT') return judged(rowCount(scope), { fail });
   if (value === undefined) return undefined;
@@ -64,8 +75,12 @@ function asCheck(name: string, { lambda, other }: Association, scope: Scope, key
     return freshness(scope, value, { fail: fail.max ?? Math.ceil(Number(fail.below)) - 1 });
   }
   const [, stem = name, unit] = /^(.*)_(COUNT|PERCENT)$/.exec(name) ?? [];
-  const test = stem === 'ACCEPTED_VALUES' && lambda ? unlessFalse(authored(lambda)) : unit && lookUp(ROW_TESTS, stem)?.(value);
-  if (test) return unit === 'PERCENT' ? judgedAsShare(failingRows(scope, test), scope, { fail }) : judged(failingRows(scope, test), { fail });
+  const test =
+    stem === 'ACCEPTED_VALUES' && lambda ? unlessFalse(authored(lambda)) : unit && lookUp(ROW_TESTS, stem)?.(value);
+  if (test)
+    return unit === 'PERCENT'
+      ? judgedAsShare(failingRows(scope, test), scope, { fail })
+      : judged(failingRows(scope, test), { fail });
   const statistic = lookUp(STATISTICS, name);
   return statistic && judged(statistic(scope, value), { fail });
 }
@@ -90,13 +105,17 @@ export function dmfRules(table: string, association: Association, expected: Zone
   if (filter !== undefined || other) throw new Unusable('check.dmf takes no FILTER and no second table.');
   const { outside, ...bounds } = fail;
   if (outside || !isSound(bounds)) throw new Unusable('check.dmf needs an expectation that is one range.');
-  return withDefaults([rule({ method: 'dmf', args: [written, columns.map((column) => new Handle(column))], options: bounds })], defaults);
+  return withDefaults(
+    [rule({ method: 'dmf', args: [written, columns.map((column) => new Handle(column))], options: bounds })],
+    defaults,
+  );
 }
 
 /** A DATA_METRIC_SCHEDULE as a table's `schedule`. */
 export function scheduleOf(written: string): string | { cron: string; timeZone: string } {
   const [, minutes] = /^\s*(\d+)\s+MINUTES?\s*$/i.exec(written) ?? [];
-  const [, cron, timeZone = ''] = /^USING CRON ((?:\S+ ){4}\S+) (\S+)$/i.exec(written.trim().replace(/\s+/g, ' ')) ?? [];
+  const [, cron, timeZone = ''] =
+    /^USING CRON ((?:\S+ ){4}\S+) (\S+)$/i.exec(written.trim().replace(/\s+/g, ' ')) ?? [];
   if (minutes !== undefined) return `${minutes} minutes`;
   if (cron !== undefined) return { cron, timeZone };
   throw new Unusable(`The schedule ${written} was left out: give the table a schedule, and skipUnchanged.`);
@@ -110,7 +129,8 @@ export function parsed<T>(text: string, what: string, parse: (cursor: Cursor) =>
     cursor.expectEnd();
     return result;
   } catch (error) {
-    if (error instanceof SnowflakeError) throw new Unusable(`${what} cannot be read: ${error.message.replace(/\s+/g, ' ')}`);
+    if (error instanceof SnowflakeError)
+      throw new Unusable(`${what} cannot be read: ${error.message.replace(/\s+/g, ' ')}`);
     throw error;
   }
 }

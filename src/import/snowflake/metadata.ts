@@ -15,7 +15,18 @@ const COLUMNS = [
   ...['RULE_NAME', 'TABLE_NAME', 'COLUMN_NAME', 'DMF_NAME', 'DMF_TYPE', 'MODE_OF_DMF', 'DMF_ARGS', 'DMF_SCHEDULE'],
   ...['ACTIVE_FLAG', 'EXPECTATION', 'SEVERITY', 'DESCRIPTION', 'SOURCE'],
 ];
-const ACTIVE = { Y: true, YES: true, TRUE: true, ON: true, 1: true, N: false, NO: false, FALSE: false, OFF: false, 0: false };
+const ACTIVE = {
+  Y: true,
+  YES: true,
+  TRUE: true,
+  ON: true,
+  1: true,
+  N: false,
+  NO: false,
+  FALSE: false,
+  OFF: false,
+  0: false,
+};
 
 function functionOf(row: Item): string {
   const name = tableName(row.get('DMF_NAME').text());
@@ -24,29 +35,47 @@ function functionOf(row: Item): string {
 }
 
 function rulesOf(table: string, row: Item): Rule[] {
-  if ((row.get('SOURCE').optionalText() ?? 'MANUAL').toUpperCase() !== 'MANUAL') throw new Unusable('A rule file made this row.');
+  if ((row.get('SOURCE').optionalText() ?? 'MANUAL').toUpperCase() !== 'MANUAL')
+    throw new Unusable('A rule file made this row.');
   row.get('MODE_OF_DMF').choice({ FULL: true }, 'FULL');
-  const columns = row.get('COLUMN_NAME').optionalText()?.match(/(?:"[^"]*"|[^,])+/g) ?? [];
+  const columns =
+    row
+      .get('COLUMN_NAME')
+      .optionalText()
+      ?.match(/(?:"[^"]*"|[^,])+/g) ?? [];
   const args = row.get('DMF_ARGS').optionalText() ?? columns.map((name) => quoteName(exactName(name))).join(', ');
-  const association = parsed(`${functionOf(row)} ON (${args.replace(/^\((.*)\)$/s, '$1')})`, 'DMF_ARGS', parseMetricReference);
-  const [expectation] = row.get('EXPECTATION').ifGiven((item) => parsed(`E (${item.text()})`, 'EXPECTATION', parseExpectations)) ?? [];
+  const association = parsed(
+    `${functionOf(row)} ON (${args.replace(/^\((.*)\)$/s, '$1')})`,
+    'DMF_ARGS',
+    parseMetricReference,
+  );
+  const [expectation] =
+    row.get('EXPECTATION').ifGiven((item) => parsed(`E (${item.text()})`, 'EXPECTATION', parseExpectations)) ?? [];
   return withDefaults(dmfRules(table, association, expectation && zoneOf(expectation.test)), {
     name: row.get('RULE_NAME').optionalText(),
     description: row.get('DESCRIPTION').optionalText(),
-    severity: row.get('SEVERITY').choice({ warning: 'warning', error: 'error', critical: 'critical' } as const, 'error'),
+    severity: row
+      .get('SEVERITY')
+      .choice({ warning: 'warning', error: 'error', critical: 'critical' } as const, 'error'),
     enabled: row.get('ACTIVE_FLAG').choice(ACTIVE, 'Y'),
   });
 }
 
 function readRow(draft: Draft, file: string, row: Item): void {
   const place = { file, line: row.line };
-  const label = row.get('RULE_NAME').optionalText() ?? ['DMF_NAME', 'TABLE_NAME'].map((key) => row.get(key).optionalText() ?? '?').join(' on ');
-  draft.add({ ...place, label }, () => [tableName(row.get('TABLE_NAME').text())], (table) => {
-    const rules = rulesOf(table, row);
-    const written = row.get('DMF_SCHEDULE').optionalText();
-    if (written !== undefined) draft.attempt(place, () => draft.schedule(table, scheduleOf(written)));
-    return rules;
-  });
+  const label =
+    row.get('RULE_NAME').optionalText() ??
+    ['DMF_NAME', 'TABLE_NAME'].map((key) => row.get(key).optionalText() ?? '?').join(' on ');
+  draft.add(
+    { ...place, label },
+    () => [tableName(row.get('TABLE_NAME').text())],
+    (table) => {
+      const rules = rulesOf(table, row);
+      const written = row.get('DMF_SCHEDULE').optionalText();
+      if (written !== undefined) draft.attempt(place, () => draft.schedule(table, scheduleOf(written)));
+      return rules;
+    },
+  );
 }
 
 export async function readMetadata(draft: Draft, file: string): Promise<void> {
@@ -54,7 +83,8 @@ export async function readMetadata(draft: Draft, file: string): Promise<void> {
   const layout = detectLayout(file, COLUMNS, {}, note);
   const keys = layout.header.cells.map((cell) => COLUMNS.find((name) => looseName(name) === looseName(cell)) ?? cell);
   if (!keys.includes('TABLE_NAME') || !keys.includes('DMF_NAME')) {
-    const reason = 'This has no TABLE_NAME and DMF_NAME, as an export of DMF_METADATA has. For data, use "snowsteward suggest".';
+    const reason =
+      'This has no TABLE_NAME and DMF_NAME, as an export of DMF_METADATA has. For data, use "snowsteward suggest".';
     throw new Unusable(reason, layout.header.line);
   }
   await readRows(layout, note, (cells, line) => {

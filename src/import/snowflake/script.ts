@@ -1,7 +1,11 @@
 // Follows a DDL script, statement by statement, to what it leaves of each table.
 import { Cursor } from '../../sandbox/syntax/cursor.js';
 import { SnowflakeError } from '../../sandbox/syntax/errors.js';
-import { type AssociationDefinition, parseAssociation, parseAssociationChanges } from '../../sandbox/syntax/objects/association.js';
+import {
+  type AssociationDefinition,
+  parseAssociation,
+  parseAssociationChanges,
+} from '../../sandbox/syntax/objects/association.js';
 import { splitStatements } from '../../sandbox/syntax/split.js';
 import { canonicalName } from '../../sql/names.js';
 import type { Place } from '../draft/draft.js';
@@ -21,7 +25,8 @@ export interface DdlTable extends Elements, Place {
 const PLACEHOLDER = '__PLACEHOLDER__';
 /** Quotes and comments come first, so that only what is outside them is replaced. */
 const TEMPLATE = /'(?:[^'\\]|\\.)*'|"[^"]*"|--.*|\/\*[^]*?\*\/|(\$\{\w+\}|\{\{[^{}\n]*\}\}|<%[^%\n]*%>|&\{?\w+\}?)/g;
-const MODIFIERS = /^(OR|REPLACE|ALTER|LOCAL|GLOBAL|TEMP|TEMPORARY|VOLATILE|TRANSIENT|SECURE|DYNAMIC|EXTERNAL|EVENT|HYBRID|ICEBERG|INTERACTIVE|MATERIALIZED)$/;
+const MODIFIERS =
+  /^(OR|REPLACE|ALTER|LOCAL|GLOBAL|TEMP|TEMPORARY|VOLATILE|TRANSIENT|SECURE|DYNAMIC|EXTERNAL|EVENT|HYBRID|ICEBERG|INTERACTIVE|MATERIALIZED)$/;
 
 /** Completes a name from `place`, and drops the parts that a template fills in, for the config to supply. */
 export function completed(parts: readonly string[], place: readonly string[]): string[] {
@@ -42,7 +47,9 @@ export class Script {
 
   read(file: string, text: string): void {
     this.#place = [];
-    const plain = text.replace(TEMPLATE, (whole, placeholder?: string) => (placeholder === undefined ? whole : PLACEHOLDER));
+    const plain = text.replace(TEMPLATE, (whole, placeholder?: string) =>
+      placeholder === undefined ? whole : PLACEHOLDER,
+    );
     for (const { sql, line } of splitStatements(plain)) {
       try {
         this.#statement(new Cursor(sql), { file, line });
@@ -63,7 +70,10 @@ export class Script {
     if (kind === 'DATABASE' || kind === 'SCHEMA') {
       if ((verb === 'USE' || verb === 'CREATE') && !cursor.at('ROLE')) this.#use(kind, cursor);
     } else if (verb === 'ALTER' && kind !== undefined) this.#alter(cursor, at);
-    else if (verb === 'CREATE' && (kind === 'TABLE' || (kind === 'VIEW' && /DATA\s+METRIC\s+FUNCTION/i.test(cursor.text)))) {
+    else if (
+      verb === 'CREATE' &&
+      (kind === 'TABLE' || (kind === 'VIEW' && /DATA\s+METRIC\s+FUNCTION/i.test(cursor.text)))
+    ) {
       this.#create(cursor, at, modifiers, ifNew);
     }
   }
@@ -96,12 +106,14 @@ export class Script {
         listed = true;
       } else {
         // These have parentheses that are not the list of columns.
-        if (cursor.acceptOneOf('BY', 'TAG', 'ON', 'TEMPLATE', 'CONTACT', 'WHERE', 'KEY', 'AT', 'BEFORE', '=')) cursor.accept('LINEAR');
+        if (cursor.acceptOneOf('BY', 'TAG', 'ON', 'TEMPLATE', 'CONTACT', 'WHERE', 'KEY', 'AT', 'BEFORE', '='))
+          cursor.accept('LINEAR');
         if (!cursor.atEnd()) passOver(cursor);
       }
     }
     const earlier = this.#current.get(table.name);
-    if (modifiers.some((word) => /^(TEMP|VOLATILE)/.test(word))) table.refusal = 'A temporary table ends with its session.';
+    if (modifiers.some((word) => /^(TEMP|VOLATILE)/.test(word)))
+      table.refusal = 'A temporary table ends with its session.';
     else if (earlier !== undefined && ifNew) table.refusal = `It exists already, from line ${earlier.line}.`;
     else {
       if (earlier !== undefined) earlier.refusal = `It is made again at line ${at.line}.`;
@@ -123,7 +135,8 @@ export class Script {
     else if (cursor.accept('SET', 'DATA_METRIC_SCHEDULE', '=')) table.schedule = cursor.string();
     else if (cursor.accept('MODIFY', 'DATA', 'METRIC', 'FUNCTION')) {
       for (const change of parseAssociationChanges(cursor)) {
-        if (change.kind !== 'add expectations') this.note(at, `This change to a function of ${table.name} was not followed.`);
+        if (change.kind !== 'add expectations')
+          this.note(at, `This change to a function of ${table.name} was not followed.`);
         else table.associations.push({ ...change.reference, expectations: change.expectations, properties: {} });
       }
     } else if (cursor.at('ADD') && !/^(ROW|SEARCH|STORAGE)$/.test(cursor.keyword(1))) {
@@ -133,7 +146,11 @@ export class Script {
         cursor.accept('IF', 'NOT', 'EXISTS');
         readElement(cursor, table);
       });
-    } else if (/^(ALTER|MODIFY)$/.test(cursor.keyword()) && /^[^,]*\bNOT\s+NULL\s*$/i.test(cursor.text) && !/\bDROP\s+NOT/i.test(cursor.text)) {
+    } else if (
+      /^(ALTER|MODIFY)$/.test(cursor.keyword()) &&
+      /^[^,]*\bNOT\s+NULL\s*$/i.test(cursor.text) &&
+      !/\bDROP\s+NOT/i.test(cursor.text)
+    ) {
       cursor.next();
       cursor.accept('COLUMN');
       table.constraints.push({ kind: 'notNull', columns: [name(cursor)] });

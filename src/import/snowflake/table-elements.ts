@@ -4,7 +4,12 @@ import { type DeclaredType, readType } from '../draft/types.js';
 
 export type Constraint =
   | { readonly kind: 'notNull' | 'unique' | 'primaryKey'; readonly columns: readonly string[] }
-  | { readonly kind: 'foreignKey'; readonly columns: readonly string[]; readonly parent: readonly string[]; readonly key?: readonly string[] }
+  | {
+      readonly kind: 'foreignKey';
+      readonly columns: readonly string[];
+      readonly parent: readonly string[];
+      readonly key?: readonly string[];
+    }
   | { readonly kind: 'check'; readonly condition: string };
 
 export interface Elements {
@@ -53,7 +58,12 @@ function readConstraints(cursor: Cursor, own: readonly string[]): Constraint[] {
     else if (cursor.accept('PRIMARY', 'KEY')) constraints.push({ kind: 'primaryKey', columns: listed() });
     else if (cursor.accept('FOREIGN', 'KEY')) listed();
     else if (cursor.accept('REFERENCES')) {
-      constraints.push({ kind: 'foreignKey', columns, parent: dottedName(cursor), key: cursor.at('(') ? names(cursor) : undefined });
+      constraints.push({
+        kind: 'foreignKey',
+        columns,
+        parent: dottedName(cursor),
+        key: cursor.at('(') ? names(cursor) : undefined,
+      });
     } else if (cursor.at('CHECK', '(')) {
       const start = ++cursor.position;
       passOver(cursor);

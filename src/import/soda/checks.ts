@@ -31,8 +31,12 @@ function failedRows({ scope, settings }: Check): Rule[] {
 }
 
 /** Soda skips a row only when its whole key is NULL. */
-function reference(scope: Scope, [own = '', negated, table = '', theirs = '']: readonly (string | undefined)[]): Rule[] {
-  const keyOf = (text: string): ReturnType<typeof operandOf>[] => splitArguments(text.replace(/^\((.*)\)$/, '$1')).map(operandOf);
+function reference(
+  scope: Scope,
+  [own = '', negated, table = '', theirs = '']: readonly (string | undefined)[],
+): Rule[] {
+  const keyOf = (text: string): ReturnType<typeof operandOf>[] =>
+    splitArguments(text.replace(/^\((.*)\)$/, '$1')).map(operandOf);
   const [key, parent] = [keyOf(own), { scope: { table: tableName(table) }, key: keyOf(theirs) }];
   if (key.length !== parent.key.length) throw new Unusable('Its two lists of columns differ in length.');
   if (key.length === 1 && !negated) return judged(orphans(scope, key, parent));
@@ -49,7 +53,9 @@ export function sodaRules(line: string, check: Check): Rule[] {
   if (referring) return reference(check.scope, referring.slice(1));
   const [, other] = /^row_count same as (\S+)$/.exec(line) ?? [];
   if (other === undefined) return metricCheck(line, check);
-  const counts = [check.scope, { ...check.scope, table: tableName(other) }].map((scope) => q`(SELECT COUNT(*) ${from(scope)})`);
+  const counts = [check.scope, { ...check.scope, table: tableName(other) }].map(
+    (scope) => q`(SELECT COUNT(*) ${from(scope)})`,
+  );
   const gap = queryMetric(q`SELECT ${counts[0] ?? 0} - ${counts[1] ?? 0}`);
   return withDefaults(judged(gap, { fail: { min: 0, max: 0 } }), { key: 'sameRowCount' });
 }
@@ -75,7 +81,10 @@ export class SodaScan {
       if (/^checks( for |$)/.test(section.key)) this.#readSection(file, section);
       else if (section.key.startsWith('reconciliation ')) {
         for (const entry of section.get('checks').items()) {
-          this.draft.skip(checkAt(file, entry, section.key), 'It compares two data sources. The nearest is check.reconciles.');
+          this.draft.skip(
+            checkAt(file, entry, section.key),
+            'It compares two data sources. The nearest is check.reconciles.',
+          );
         }
       } else if (!SODA_SECTION.test(section.key) && section.key !== 'variables') {
         this.draft.note({ file, line: section.line }, `"${section.key}" holds no checks, and was left out.`);
@@ -106,7 +115,10 @@ export class SodaScan {
   }
 
   #readForEach(file: string, section: Item): void {
-    const listed = section.get('datasets', 'tables').items().map((item) => item.text());
+    const listed = section
+      .get('datasets', 'tables')
+      .items()
+      .map((item) => item.text());
     const matching = (written: string): string[] => {
       if (!/[%*]/.test(written)) return [tableName(written)];
       this.draft.note({ file, line: section.line }, `${written} was matched against the imported tables only.`);
@@ -116,7 +128,9 @@ export class SodaScan {
     const tables = (): string[] => {
       if (section.key.startsWith('for each column')) throw new Unusable('Only Soda knows which columns it covers.');
       const named = (exclude: boolean): string[] =>
-        listed.filter((each) => each.startsWith('exclude ') === exclude).flatMap((each) => matching(each.replace(/^(in|ex)clude +/, '')));
+        listed
+          .filter((each) => each.startsWith('exclude ') === exclude)
+          .flatMap((each) => matching(each.replace(/^(in|ex)clude +/, '')));
       return [...new Set(named(false))].filter((name) => !named(true).includes(name));
     };
     for (const entry of section.get('checks').items()) {
@@ -127,8 +141,11 @@ export class SodaScan {
   #lower(entry: Item, table: string, written: string, filterName?: string): Rule[] {
     const { line, settings } = splitEntry(entry);
     const filter = filterName === undefined ? undefined : this.#find('filter', written, filterName);
-    if (filterName !== undefined && filter === undefined) throw new Unusable(`No file defines the filter [${filterName}].`);
-    const conditions = [filter?.get('where'), settings.get('filter')].map((item) => item?.ifGiven((each) => authored(each.text())));
+    if (filterName !== undefined && filter === undefined)
+      throw new Unusable(`No file defines the filter [${filterName}].`);
+    const conditions = [filter?.get('where'), settings.get('filter')].map((item) =>
+      item?.ifGiven((each) => authored(each.text())),
+    );
     const shared = this.#find('configurations', written)?.fields() ?? [];
     const settingsFor = (column: string): Item => {
       const own = shared.flatMap((item) => {
@@ -165,7 +182,9 @@ function checkAt(file: string, entry: Item, table: string): SourceCheck {
 
 /** A check that names no table goes with the first one that its query reads. */
 function firstTableOf(entry: Item): string[] {
-  const query = splitEntry(entry).settings.fields().find(({ key }) => key.endsWith(' query'));
+  const query = splitEntry(entry)
+    .settings.fields()
+    .find(({ key }) => key.endsWith(' query'));
   const parts = query === undefined ? [] : authoredQuery(query.text()).parts;
   return parts.flatMap((part) => (typeof part === 'object' && 'table' in part ? part.table : [])).slice(0, 1);
 }

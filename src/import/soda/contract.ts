@@ -5,7 +5,17 @@ import { comparedBy, countCeiling, opposite, ZERO, type Zone } from '../draft/bo
 import type { Draft } from '../draft/draft.js';
 import { allOf, type Expr, from, narrowed, not, or, q, type Scope } from '../draft/expr.js';
 import { orphans, repeatedKeys, repeatedRows } from '../draft/keys.js';
-import { type Count, failingRows, judged, judgedAsShare, type Limits, metric, type Metric, queryMetric, rowsOf } from '../draft/measure.js';
+import {
+  type Count,
+  failingRows,
+  judged,
+  judgedAsShare,
+  type Limits,
+  metric,
+  type Metric,
+  queryMetric,
+  rowsOf,
+} from '../draft/measure.js';
 import { age, freshness, rowCount, SECONDS } from '../draft/metrics.js';
 import { camelCase, exactName } from '../draft/names.js';
 import { type Rule, withDefaults } from '../draft/rule.js';
@@ -33,7 +43,8 @@ export function mustBe(threshold: Item): Zone | undefined {
       const item = holder.get([prefix, suffix].filter(Boolean).join('_'));
       return item.given ? comparedBy(operator, item.number()) : [];
     });
-  const merged = (zones: readonly Zone[]): Zone | undefined => (zones.length === 0 ? undefined : (Object.assign({}, ...zones) as Zone));
+  const merged = (zones: readonly Zone[]): Zone | undefined =>
+    zones.length === 0 ? undefined : (Object.assign({}, ...zones) as Zone);
   if (threshold.has('must_not_be')) return comparedBy('!=', threshold.get('must_not_be').number());
   if (threshold.has('must_be_not_between')) {
     return { ...merged(zonesIn(threshold.get('must_be_not_between'), '').map(opposite)), outside: true };
@@ -63,17 +74,25 @@ function invalidRows({ scope, settings, value }: Check): Count {
     if (test === undefined) throw new Unusable('It does not say what is valid.');
     return failingRows(scope, test);
   }
-  const parent = { scope: { table: datasetName(reference.get('dataset')) }, key: [columnOf(reference.get('column').text())] };
+  const parent = {
+    scope: { table: datasetName(reference.get('dataset')) },
+    key: [columnOf(reference.get('column').text())],
+  };
   const blank = missing(value(), settings);
   if (test === undefined && blank.call) return orphans(scope, [value()], parent);
   const known = q`SELECT ${parent.key} ${from(narrowed(parent.scope, q`${parent.key} IS NOT NULL`))}`;
-  return rowsOf(q`SELECT * ${from(narrowed(scope, not(blank.fails), or(test?.fails, q`${value()} NOT IN (${known})`)))}`);
+  return rowsOf(
+    q`SELECT * ${from(narrowed(scope, not(blank.fails), or(test?.fails, q`${value()} NOT IN (${known})`)))}`,
+  );
 }
 
 /** Soda 4 counts the rows after the first of each key. */
 function duplicates(check: Check): Rule[] {
   const { scope, settings, value } = check;
-  const columns = settings.get('columns').items().map((item) => columnOf(item.text()));
+  const columns = settings
+    .get('columns')
+    .items()
+    .map((item) => columnOf(item.text()));
   const blank = columns.length > 0 ? undefined : missing(value(), settings);
   const [key, skipping] = blank ? [[value()], 'any' as const] : [columns, 'none' as const];
   const kept = narrowed(scope, blank && !blank.call ? not(blank.fails) : undefined);
@@ -100,7 +119,10 @@ function schema({ settings, columns }: Check): Rule[] {
   const typed = columns.filter((column) => column.get('data_type').given);
   return [
     hasColumns(columns.map(nameOf), { exact, ordered }),
-    ...typed.map((column) => ({ ...hasType(nameOf(column), [column.get('data_type').text()]), key: camelCase(nameOf(column), 'type') })),
+    ...typed.map((column) => ({
+      ...hasType(nameOf(column), [column.get('data_type').text()]),
+      key: camelCase(nameOf(column), 'type'),
+    })),
   ];
 }
 
@@ -126,7 +148,8 @@ const CHECKS: Readonly<Record<string, (check: Check) => Rule[]>> = {
   failed_rows(check) {
     const query = check.settings.get('query', 'keys_query');
     if (check.settings.has('rows_tested_query')) throw new Unusable('No check takes a rows_tested_query.');
-    const expression = (): Count => failingRows(check.scope, { fails: authored(check.settings.get('expression').text()) });
+    const expression = (): Count =>
+      failingRows(check.scope, { fails: authored(check.settings.get('expression').text()) });
     return counted(query.given ? rowsOf(authoredQuery(query.text())) : expression(), check);
   },
 };
@@ -140,7 +163,9 @@ function datasetName(item: Item): string {
 /** A check's own settings for what is missing, or for what is valid, replace all of the column's. */
 function overColumn(own: Item, column: Item | undefined): Item {
   const inherited = [/^missing_/, /^(in)?valid_/, /^column_expression$/].flatMap((group) =>
-    own.fields().some(({ key }) => group.test(key)) ? [] : (column?.fields().filter(({ key }) => group.test(key)) ?? []),
+    own.fields().some(({ key }) => group.test(key))
+      ? []
+      : (column?.fields().filter(({ key }) => group.test(key)) ?? []),
   );
   return own.withFields([...inherited, ...own.fields()]);
 }
@@ -157,16 +182,23 @@ export function readSodaContract(draft: Draft, file: string, written: Item): voi
       const body = (entry.isMap ? entry.fields()[0] : undefined) ?? entry.withFields([]);
       const kind = entry.isMap ? body.key : entry.text();
       const check = { file, line: entry.line, label: `${kind} on ${[table, name].filter(Boolean).join('.')}` };
-      draft.add(check, () => [table], () => {
-        const rulesFor = lookUp(CHECKS, kind);
-        if (rulesFor === undefined) throw new Unusable('This kind of check has no counterpart.');
-        const settings = overColumn(body, column);
-        const where = allOf(...[root, settings].map((each) => each.get('filter').ifGiven((item) => authored(item.text()))));
-        const expression = settings.get('column_expression');
-        const value = (): Expr => (expression.given ? operandOf(expression.text()) : columnOf(name ?? settings.get('column').text()));
-        const rules = rulesFor({ scope: { table, where }, settings, value, columns });
-        return withDefaults(rules, { name: settings.get('name').optionalText(), key: camelCase(name ?? '', kind) });
-      });
+      draft.add(
+        check,
+        () => [table],
+        () => {
+          const rulesFor = lookUp(CHECKS, kind);
+          if (rulesFor === undefined) throw new Unusable('This kind of check has no counterpart.');
+          const settings = overColumn(body, column);
+          const where = allOf(
+            ...[root, settings].map((each) => each.get('filter').ifGiven((item) => authored(item.text()))),
+          );
+          const expression = settings.get('column_expression');
+          const value = (): Expr =>
+            expression.given ? operandOf(expression.text()) : columnOf(name ?? settings.get('column').text());
+          const rules = rulesFor({ scope: { table, where }, settings, value, columns });
+          return withDefaults(rules, { name: settings.get('name').optionalText(), key: camelCase(name ?? '', kind) });
+        },
+      );
     }
   }
 }

@@ -3,7 +3,16 @@ import { authored, authoredQuery, operandOf } from '../draft/authored.js';
 import { countCeiling } from '../draft/bounds.js';
 import { and, countWhere, type Expr, narrowed, q, type Scope } from '../draft/expr.js';
 import { repeatedKeys } from '../draft/keys.js';
-import { type Count, failingRows, judged, judgedAsShare, type Limits, metric, type Metric, queryMetric } from '../draft/measure.js';
+import {
+  type Count,
+  failingRows,
+  judged,
+  judgedAsShare,
+  type Limits,
+  metric,
+  type Metric,
+  queryMetric,
+} from '../draft/measure.js';
 import { type Aggregate, AGGREGATES, freshness, quantile, rowCount } from '../draft/metrics.js';
 import { camelCase } from '../draft/names.js';
 import { type Rule, withDefaults } from '../draft/rule.js';
@@ -51,7 +60,8 @@ function countOf(kind: string, names: readonly string[], { scope, settingsFor }:
 function columnMetric(name: string, [column = '', argument]: readonly string[], check: Check): Metric {
   const [value, settings] = [operandOf(column), check.settingsFor(column)];
   const kept = usable(value, settings);
-  if (name === 'valid_count') return metric(check.scope, kept ? countWhere(and(q`${value} IS NOT NULL`, kept)) : q`COUNT(${value})`);
+  if (name === 'valid_count')
+    return metric(check.scope, kept ? countWhere(and(q`${value} IS NOT NULL`, kept)) : q`COUNT(${value})`);
   const [scope, number] = [narrowed(check.scope, kept), numberIn(value, validFormat(settings))];
   if (name === 'percentile') return quantile(scope, number, Number(argument), 'DISC');
   const aggregate = lookUp(SODA_AGGREGATES, name);
@@ -80,7 +90,9 @@ export function metricRules(name: string, args: readonly string[], limits: Limit
   if (kind === undefined) return judged(columnMetric(name, args, check), limits);
   const count = countOf(kind, args, check);
   if (unit === 'count') return judged(count, limits);
-  return withDefaults(judgedAsShare(count, scope, percentLimits(limits)), { comment: 'Soda rounds a percentage to two decimals.' });
+  return withDefaults(judgedAsShare(count, scope, percentLimits(limits)), {
+    comment: 'Soda rounds a percentage to two decimals.',
+  });
 }
 
 export function metricCheck(line: string, check: Check): Rule[] {

@@ -12,7 +12,8 @@ function forbiddenPattern(item: Item): string {
 
 function drift(changes: Item): Rule[] {
   const named = changes.oneOrMore().map((item) => item.text());
-  if (named.includes('any') || CHANGES.every((each) => named.includes(each))) return [rule({ method: 'noSchemaDrift' })];
+  if (named.includes('any') || CHANGES.every((each) => named.includes(each)))
+    return [rule({ method: 'noSchemaDrift' })];
   throw new Unusable('check.noSchemaDrift() fails on every kind of change, and this names only some.');
 }
 
@@ -32,11 +33,14 @@ const CONDITIONS: Readonly<Record<string, (item: Item) => Rule[]>> = {
 
 export function schemaCheck(settings: Item): Rule[] {
   const rulesAt = (level: string): Rule[] =>
-    settings.get(level).fields().flatMap((condition) => {
-      const rulesFor = lookUp(CONDITIONS, condition.key);
-      if (rulesFor === undefined) throw new Unusable(`"${condition.key}" has no counterpart.`);
-      return rulesFor(condition);
-    });
+    settings
+      .get(level)
+      .fields()
+      .flatMap((condition) => {
+        const rulesFor = lookUp(CONDITIONS, condition.key);
+        if (rulesFor === undefined) throw new Unusable(`"${condition.key}" has no counterpart.`);
+        return rulesFor(condition);
+      });
   const rules = [...rulesAt('fail'), ...withDefaults(rulesAt('warn'), { severity: 'warning' })];
   if (rules.length === 0) throw new Unusable('It has no condition under warn or fail.');
   return withDefaults(rules, { key: 'schema' });

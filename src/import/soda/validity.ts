@@ -3,7 +3,18 @@ import { endsOf, endValues } from '../draft/bounds.js';
 import { and, type Expr, not, or, q } from '../draft/expr.js';
 import type { RowTest } from '../draft/measure.js';
 import { portablePattern } from '../draft/patterns.js';
-import { allPass, failingNulls, inRange, isMatch, lengthInRange, matches, noneOf, notMatches, notNull, oneOf } from '../draft/row-tests.js';
+import {
+  allPass,
+  failingNulls,
+  inRange,
+  isMatch,
+  lengthInRange,
+  matches,
+  noneOf,
+  notMatches,
+  notNull,
+  oneOf,
+} from '../draft/row-tests.js';
 import type { Item } from '../source/item.js';
 import { formatPattern, numberIn } from './formats.js';
 
@@ -22,7 +33,9 @@ function patternsOf(settings: Item, kind: 'valid' | 'invalid' | 'missing'): Retu
 }
 
 function valuesOf(settings: Item, name: string): ReturnType<Item['scalars']> {
-  return setting(settings, name).items().map((item) => item.scalar());
+  return setting(settings, name)
+    .items()
+    .map((item) => item.scalar());
 }
 
 /** What is missing besides NULL. */
@@ -45,7 +58,10 @@ function validityTests(value: Expr, settings: Item): RowTest[] {
   const number = (name: string): number | undefined => setting(settings, name).optionalNumber();
   const [valid, invalid] = [valuesOf(settings, 'valid values'), valuesOf(settings, 'invalid values')];
   const range = endsOf(number('valid min'), number('valid max'));
-  const lengths = [endsOf(number('valid length'), number('valid length')), endsOf(number('valid min length'), number('valid max length'))];
+  const lengths = [
+    endsOf(number('valid length'), number('valid length')),
+    endsOf(number('valid min length'), number('valid max length')),
+  ];
   return [
     ...(valid.length > 0 ? [oneOf(value, valid)] : []),
     ...(invalid.length > 0 ? [noneOf(value, invalid)] : []),

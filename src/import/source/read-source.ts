@@ -10,7 +10,8 @@ import { parseJson } from './json.js';
 import { MAX_JSON_BYTES, MAX_TEXT_BYTES } from './limits.js';
 import { parseYaml, type YamlDocument } from './yaml.js';
 
-type TreeFormat = 'dbt' | 'manifest' | 'catalog' | 'sodacl' | 'sodaContract' | 'gx' | 'odcs' | 'openmetadata' | 'noChecks';
+type TreeFormat =
+  'dbt' | 'manifest' | 'catalog' | 'sodacl' | 'sodaContract' | 'gx' | 'odcs' | 'openmetadata' | 'noChecks';
 
 export type Source = { readonly file: string } & (
   | { readonly format: TreeFormat; readonly root: Item }
@@ -18,14 +19,25 @@ export type Source = { readonly file: string } & (
   | { readonly format: 'metadata' }
 );
 
-const OTHER_DBT_KEYS = ['macros', 'exposures', 'semantic_models', 'metrics', 'unit_tests', 'groups', 'analyses', 'packages', 'config-version'];
+const OTHER_DBT_KEYS = [
+  'macros',
+  'exposures',
+  'semantic_models',
+  'metrics',
+  'unit_tests',
+  'groups',
+  'analyses',
+  'packages',
+  'config-version',
+];
 
 function formatOf(root: Item): TreeFormat {
   const schema = root.get('metadata').get('dbt_schema_version').optionalText() ?? '';
   if (root.has('nodes') && schema !== '') return schema.includes('catalog') ? 'catalog' : 'manifest';
   if (root.get('expectations').isList) return 'gx';
   if (root.get('kind').content === 'DataContract' || (root.has('apiVersion') && root.get('schema').isList)) {
-    if (/^v?[12]\./.test(root.get('apiVersion').optionalText() ?? '')) throw new Unusable('Only version 3 of the Open Data Contract Standard is read.');
+    if (/^v?[12]\./.test(root.get('apiVersion').optionalText() ?? ''))
+      throw new Unusable('Only version 3 of the Open Data Contract Standard is read.');
     return 'odcs';
   }
   if (root.has('dataset') && (root.has('columns') || root.has('checks'))) return 'sodaContract';
@@ -33,7 +45,10 @@ function formatOf(root: Item): TreeFormat {
   if (root.isMap && root.fields().some(({ key }) => SODA_SECTION.test(key))) return 'sodacl';
   if (findTestCases(root).length > 0) return 'openmetadata';
   if (OTHER_DBT_KEYS.some((key) => root.has(key))) return 'noChecks';
-  throw new Unusable('This is not a file of dbt, Soda, Great Expectations, OpenMetadata or the Open Data Contract Standard.', root.line);
+  throw new Unusable(
+    'This is not a file of dbt, Soda, Great Expectations, OpenMetadata or the Open Data Contract Standard.',
+    root.line,
+  );
 }
 
 function requireSize(file: string, limit: number): void {
@@ -51,9 +66,11 @@ export function readSource(file: string, note: (text: string) => void): Source[]
   const text = [...readText(file, detectEncoding(file, undefined, note))].join('').replace(/\r\n?/g, '\n');
   if (text.trim() === '') throw new Unusable('The file is empty.');
   const unnamed = !['.json', '.yml', '.yaml'].includes(extension);
-  if (extension === '.sql' || (unnamed && /^[ \t]*(create|alter)\s[^:]*?\btable\b/im.test(text.slice(0, 20_000)))) return [{ file, format: 'ddl', text }];
+  if (extension === '.sql' || (unnamed && /^[ \t]*(create|alter)\s[^:]*?\btable\b/im.test(text.slice(0, 20_000))))
+    return [{ file, format: 'ddl', text }];
   const asJson = (root: Item): YamlDocument[] => [{ root, asVersion11: () => root }];
-  const documents = extension === '.json' || (unnamed && /^\s*[{[]/.test(text)) ? asJson(parseJson(text)) : parseYaml(text);
+  const documents =
+    extension === '.json' || (unnamed && /^\s*[{[]/.test(text)) ? asJson(parseJson(text)) : parseYaml(text);
   if (documents.length === 0) note(`${file} holds no checks.`);
   return documents.map(({ root, asVersion11 }) => {
     const format = formatOf(root);

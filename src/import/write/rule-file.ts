@@ -35,7 +35,10 @@ function columnEntry(table: TableDraft, column: string, rules: readonly SettledR
 }
 
 function ruleEntry({ name, call, comment }: SettledRule, context: Context): string {
-  return commented([comment], `${layOut(prefixed(`${propertyKey(name)}: check`, callCode(call, context)), ENTRY_WIDTH)},`);
+  return commented(
+    [comment],
+    `${layOut(prefixed(`${propertyKey(name)}: check`, callCode(call, context)), ENTRY_WIDTH)},`,
+  );
 }
 
 function block(open: string, entries: readonly string[], close: string): string {
@@ -57,7 +60,8 @@ function definition(table: TableDraft, rules: readonly SettledRule[], shortName:
     return columnEntry(table, column, chained, inColumns);
   });
   const ruleEntries = own.map((rule) => ruleEntry(rule, { handles: true, shortName }));
-  const rulesBlock = own.length === 0 ? [] : [block(`rules: (${handled.length > 0 ? 'c' : ''}) => ({`, ruleEntries, '}),')];
+  const rulesBlock =
+    own.length === 0 ? [] : [block(`rules: (${handled.length > 0 ? 'c' : ''}) => ({`, ruleEntries, '}),')];
   return block('defineTable({', [...options, block('columns: {', columnEntries, '},'), ...rulesBlock], '})');
 }
 
@@ -79,7 +83,9 @@ function fileText(project: Project, table: TableDraft, initializer: string): str
           kind: StructureKind.VariableStatement,
           isExported: true,
           declarationKind: VariableDeclarationKind.Const,
-          declarations: [{ name: variableFor(table.name), initializer: (writer) => void writer.write('defineTable()') }],
+          declarations: [
+            { name: variableFor(table.name), initializer: (writer) => void writer.write('defineTable()') },
+          ],
         },
       ],
     },
@@ -90,10 +96,16 @@ function fileText(project: Project, table: TableDraft, initializer: string): str
   const mentioned = new Set(file.getDescendantsOfKind(ts.SyntaxKind.Identifier).map((each) => each.getText()));
   const body = file.getFullText().trimEnd();
   file.removeText();
-  file.addImportDeclaration({ moduleSpecifier: 'snowsteward', namedImports: IMPORTS.filter((name) => mentioned.has(name)) });
+  file.addImportDeclaration({
+    moduleSpecifier: 'snowsteward',
+    namedImports: IMPORTS.filter((name) => mentioned.has(name)),
+  });
 
   const sources = [...table.files].map((path) => basename(path));
-  const remarks = [...(sources.length > 0 ? [`Imported from ${[...new Set(sources)].join(', ')}.`] : []), ...table.remarks];
+  const remarks = [
+    ...(sources.length > 0 ? [`Imported from ${[...new Set(sources)].join(', ')}.`] : []),
+    ...table.remarks,
+  ];
   return [file.getFullText(), ...remarks.flatMap((remark) => commentLines(remark, WIDTH)), body, ''].join('\n');
 }
 
@@ -116,7 +128,11 @@ export function writeRuleFiles(draft: Draft): RuleFile[] {
     .filter((table) => table.whole || table.rules.length > 0)
     .map((table) => {
       const rules = settleRules(table);
-      const text = fileText(project, table, definition(table, rules, (name) => draft.shortName(name)));
+      const text = fileText(
+        project,
+        table,
+        definition(table, rules, (name) => draft.shortName(name)),
+      );
       return { name: `${freeName(taken, fileStem(table.name), '-')}.ts`, table: table.name, text, rules };
     });
 }

@@ -53,7 +53,9 @@ function foldEvents(events: readonly LoggedEvent[]): IncidentCourse[] {
   const opening = named('OPENED')[0];
   if (opening === undefined) return [];
   const findings = named('OPENED', 'RAISED');
-  const response = named('ACKNOWLEDGED', 'SNOOZED').pop();
+  const latest = named('ACKNOWLEDGED', 'SNOOZED', 'RAISED').pop();
+  // A severity that rises undoes an earlier acknowledgement or snooze.
+  const isUndone = latest?.event === 'RAISED' && named('ACKNOWLEDGED', 'SNOOZED').length > 0;
   return [
     {
       id: opening.id,
@@ -64,8 +66,9 @@ function foldEvents(events: readonly LoggedEvent[]): IncidentCourse[] {
       severity: worstSeverity(findings.map((each) => each.severity ?? 'error')),
       finding: findings.pop()?.note,
       closed: named('RESOLVED', 'RETIRED').map(closingOf)[0],
-      acknowledged: response?.event === 'ACKNOWLEDGED',
-      snoozedUntil: response?.snoozedUntil,
+      acknowledged: latest?.event === 'ACKNOWLEDGED',
+      snoozedUntil: latest?.snoozedUntil,
+      unattendedSince: isUndone ? latest.at : undefined,
       assignee: named('ASSIGNED').pop()?.assignee,
     },
   ];

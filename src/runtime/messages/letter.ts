@@ -106,12 +106,13 @@ function courseLines({ kind, matter, route }: Notice, now: number): CardLine[] {
   const { closed, openedAt } = matter;
   const opened = instantInWords(openedAt);
   const age = spanInWords((closed?.at ?? now) - openedAt);
+  const unattended = spanInWords(now - (matter.unattendedSince ?? openedAt));
   const flapping =
     'It keeps failing and recovering, so you will hear no more until it has failed or passed for ' +
     `${spanInWords(STEADY_SPAN)} on end, or gets worse.`;
   const reasons = {
     steward: '',
-    escalation: kind === 'ESCALATED' ? `Escalated: nobody has acknowledged it in ${age}.` : '',
+    escalation: kind === 'ESCALATED' ? `Escalated: nobody has acknowledged it in ${unattended}.` : '',
     owner: 'You own something that is fed by this table.',
   };
   return [

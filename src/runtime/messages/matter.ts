@@ -35,6 +35,8 @@ export interface Course {
   readonly closed?: Closing | undefined;
   readonly acknowledged?: boolean;
   readonly snoozedUntil?: number | undefined;
+  /** When an acknowledgement or snooze was undone. Escalation counts from then. */
+  readonly unattendedSince?: number | undefined;
   readonly assignee?: string | undefined;
   readonly flap?: Flap | undefined;
   /** The rule has failed again since this closed. */

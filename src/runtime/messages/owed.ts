@@ -68,7 +68,8 @@ function hasElapsed(seconds: number | undefined, since: number, now: number): bo
 function firstNotice(matter: Matter, route: Route, now: number): NoticeKind | undefined {
   if (matter.flap?.announced === true && isUnsteady(matter, now)) return undefined;
   if (route.role !== 'escalation') return 'OPENED';
-  return !isAttended(matter, now) && hasElapsed(route.afterSeconds, matter.openedAt, now) ? 'ESCALATED' : undefined;
+  const since = matter.unattendedSince ?? matter.openedAt;
+  return !isAttended(matter, now) && hasElapsed(route.afterSeconds, since, now) ? 'ESCALATED' : undefined;
 }
 
 function isConversational({ channel }: Route): boolean {

@@ -86,7 +86,7 @@ export function runnerSymptoms(
     }));
   const checking = new Set(drivers);
   const graphs = new Set(runners.filter(({ name, driver }) => name !== driver).map(({ driver }) => driver));
-  const awake = runners.filter(({ driver }) => !resting.includes(driver));
+  const awake = runners.filter(({ driver }) => present.has(driver) && !resting.includes(driver));
   return missing.concat(
     flatMapped(awake, (runner) => {
       const runsChecks = checking.has(runner.driver) || /\.DQ_SUITE_\w+$|_[0-9A-F]{8}_PROFILE$/.test(runner.driver);

@@ -18,7 +18,7 @@ export const freshness = checkKind({
   family: 'time',
   scoping: 'groups',
   entry: {
-    call: 'check.freshness(column, { within, calendar? })',
+    call: 'check.freshness(column, { within, calendar?, future? })',
     passes: 'the newest value that is not in the future is at most `within` old, in whole seconds',
     nulls: 'skipped; with no value it fails',
     native: 'custom',
@@ -28,13 +28,15 @@ export const freshness = checkKind({
     within: duration,
     warn: z.strictObject({ within: duration }).optional(),
     calendar: calendarSchema.optional(),
+    future: z.enum(['ignore', 'count']).optional(),
   },
-  read({ column, within, warn, calendar }, scope) {
+  read({ column, within, warn, calendar, future }, scope) {
     const moment = momentOf(column, nameOf(column, scope));
+    const now = timeAgo(column, 0, scope.now);
     // One row dated in the future would hide a stale table.
-    const newest = sql`MAX(IFF(${moment} <= ${timeAgo(column, 0, scope.now)}, ${moment}, NULL))`;
+    const newest = future === 'count' ? sql`MAX(${moment})` : sql`MAX(IFF(${moment} <= ${now}, ${moment}, NULL))`;
     const criteria = criteriaOf({ kind: 'range', max: within }, warn && { kind: 'range', max: warn.within }, 'fail');
-    const says = `The newest ${labelOf(column)} is ${describeCriteria(criteria, describeAge)}`;
+    const says = `The newest ${labelOf(column)} is ${describeCriteria(criteria, describeAge)}${future === 'count' ? ', or in the future' : ''}`;
     const judged = { criteria, unit: 'seconds old' };
     if (calendar === undefined)
       return { ...judged, measure: { kind: 'aggregate', value: ageOf(column, newest, scope.now) }, says };

@@ -5,7 +5,7 @@ import { readText } from './args.js';
 import { innerMetric, type InnerMetric } from './inner-metric.js';
 import { checkKind } from './kind.js';
 import { criteriaOf, describeCriteria, ratioOf } from './limits.js';
-import { onEmptyOf, type Quantity } from './metrics.js';
+import type { Quantity } from './metrics.js';
 import { refuse } from './refusal.js';
 import type { Scope } from './scope.js';
 
@@ -33,7 +33,7 @@ export const changesAtMost = checkKind({
   args: { metric: innerMetric, change, warn: z.strictObject({ change }).optional() },
   read(args, scope) {
     const quantity = ownQuantity(args.metric, scope);
-    const criteria = criteriaOf(args.change, args.warn?.change, onEmptyOf(quantity));
+    const criteria = criteriaOf(args.change, args.warn?.change, 'judge');
     const says = `From one run to the next, ${quantity.noun} changes by ${describeCriteria(criteria)}`;
     return { measure: quantity.measure, criteria, says, unit: quantity.unit };
   },
@@ -65,7 +65,7 @@ export const anomaly = checkKind({
       sensitivity: width,
       ...(season && { season, timeZone: scope.timeZone }),
     });
-    const criteria = criteriaOf(band(args.sensitivity), warn && band(warn.sensitivity), onEmptyOf(quantity));
+    const criteria = criteriaOf(band(args.sensitivity), warn && band(warn.sensitivity), 'judge');
     const runs = season === undefined ? 'earlier runs' : `earlier runs of the same ${season}`;
     const says = `Compared with ${runs}, ${quantity.noun} is ${describeCriteria(criteria)}`;
     return { measure: quantity.measure, criteria, says, unit: quantity.unit };

@@ -17,7 +17,7 @@ export interface Quantity {
   readonly noun: string;
   readonly unit?: string;
   readonly system?: Association;
-  /** The value does not come from the rows in scope, so it stands even when there are none. */
+  /** The value is a SELECT of its own. */
   readonly standsAlone?: boolean;
 }
 
@@ -25,11 +25,6 @@ export interface MetricKind extends CheckKind {
   /** Its arguments without bounds. */
   readonly operands: z.ZodRawShape;
   quantity(args: never, scope: Scope): Quantity;
-}
-
-/** A count of 0 is an answer. Any other metric of no rows is none. */
-export function onEmptyOf({ measure, standsAlone }: Quantity): 'judge' | 'fail' {
-  return measure.counts === true || standsAlone === true ? 'judge' : 'fail';
 }
 
 function metricKind<Shape extends z.ZodRawShape>(definition: {
@@ -49,7 +44,7 @@ function metricKind<Shape extends z.ZodRawShape>(definition: {
     args: { ...definition.args, ...BOUNDS },
     read(args, scope) {
       const measured = quantity(args as ArgsOf<Shape>, scope);
-      const criteria = bounded(endsOf(args).length === 0 ? { ...args, ...defaultBounds } : args, onEmptyOf(measured));
+      const criteria = bounded(endsOf(args).length === 0 ? { ...args, ...defaultBounds } : args, 'judge');
       return { ...measured, criteria, says: `T${measured.noun.slice(1)} is ${describeCriteria(criteria)}` };
     },
   });

@@ -47,7 +47,7 @@ export const reconciles = checkKind({
         'Add `of`, as in check.rowCount({ of: other }).',
       );
     }
-    const there = { ...scope, from: qualified(table) };
+    const there = { ...scope, from: qualified(table), where: other.kind === 'table' ? scope.where : undefined };
     const ours = ownQuantity(args.metric, scope);
     const theirs =
       other.kind === 'table' ? args.metric.quantity(there) : other.quantity({ ...there, table, columns: [] });

@@ -40,7 +40,10 @@ export interface PipelineSpec {
 }
 
 /** Every step that waits for this one, directly or not, in order. */
-export function stepsAfter<Step extends Pick<StepSpec, 'name' | 'after'>>(steps: readonly Step[], name: string): Step[] {
+export function stepsAfter<Step extends Pick<StepSpec, 'name' | 'after'>>(
+  steps: readonly Step[],
+  name: string,
+): Step[] {
   const reached = new Set([name]);
   return steps.filter((step) => {
     const waits = step.after.some((parent) => reached.has(parent));

@@ -26,6 +26,8 @@ export type ColumnsMeasure =
       readonly extraColumns: 'allow' | 'fail';
       readonly order: 'any' | 'same';
       readonly forbidden?: readonly string[];
+      /** Upper-case letters, digits, `_` and `$`, with `%` for any characters. They match in any letter case. */
+      readonly forbiddenLike?: readonly string[];
     };
 
 /** One DMF on one argument list. Names are canonical (see `sql/names.ts`); column names are exact and unquoted. */

@@ -1,5 +1,5 @@
 // The checks on a whole table. These comments are the hover help.
-import type { Column, DateType } from './column-types.js';
+import type { Column, ColumnType, DateType } from './column-types.js';
 import type {
   BoundOptions,
   Duration,
@@ -42,6 +42,8 @@ export interface FreshnessOptions extends GroupOptions {
   /** A shorter time. Between the two, the rule fails as a warning. */
   warn?: { within: Duration };
   calendar?: Calendar;
+  /** Rows dated in the future are ignored by default. If they count, one of them makes the table fresh. */
+  future?: 'ignore' | 'count';
 }
 
 export interface StructureOptions extends RuleOptions {
@@ -49,13 +51,13 @@ export interface StructureOptions extends RuleOptions {
   extraColumns?: 'allow' | 'fail';
   /** Whether the columns must come in the order given. They need not by default. */
   order?: 'any' | 'same';
-  /** Columns that the table must not have. */
+  /** Columns that the table must not have. In a name without quotes, `%` stands for any characters. */
   forbidden?: readonly string[];
 }
 
 export interface ReconcilesOptions extends ScopeOptions {
   metric: Metric;
-  /** A metric of another table, or that table, to take the same metric there. */
+  /** A metric of another table, or that table, to take the same metric over the same scope there. */
   with: Metric | Table;
   /** A gap, or a share of the other side's value. None by default. */
   tolerate?: number | Percent;
@@ -156,10 +158,11 @@ export interface Checks {
    */
   schema(options?: StructureOptions): Rule;
   /**
-   * The table has these columns, of any type.
+   * The table has these columns. Give an object to check their types too.
+   * @example check.hasColumns({ ORDER_ID: 'number', STATUS: 'text' })
    * @example check.hasColumns(['ORDER_ID', '"Ship To"'], { forbidden: ['SSN'] })
    */
-  hasColumns(names: readonly string[], options?: StructureOptions): Rule;
+  hasColumns(names: readonly string[] | Readonly<Record<string, ColumnType>>, options?: StructureOptions): Rule;
   /** @example check.columnCount({ min: 5, max: 9 }) */
   columnCount(options: RuleOptions & BoundOptions): Rule;
   /**
@@ -169,7 +172,7 @@ export interface Checks {
   noSchemaDrift(options?: RuleOptions): Rule;
 
   /**
-   * A metric agrees between two tables. `where`, `window` and `waive` apply to both.
+   * A metric agrees between two tables.
    * @example check.reconciles({ metric: check.sum(c.TOTAL), with: check.sum(customers.columns.SPENT), tolerate: '0.1%' })
    */
   reconciles(options: ReconcilesOptions): Rule;

@@ -42,6 +42,18 @@ export function readHandle(data: ColumnData, context: Context): ColumnOperand {
   return columnOf(data, context.objectName(data.of.table), data.of.name, context);
 }
 
+/** The same, where a column stands for its values. */
+export function readOperand(data: ColumnData, context: Context): ColumnOperand {
+  const column = readHandle(data, context);
+  const [rule] = data.rules;
+  if (rule === undefined) return column;
+  return refuse(
+    'bad-option',
+    `The check ${rule.check} on ${labelOf(column)} would never run here.`,
+    'Make it a rule of its own.',
+  );
+}
+
 export interface Declared {
   readonly column: ColumnOperand;
   readonly data: ColumnData;

@@ -5,7 +5,7 @@ import { refuse, shown } from '../checks/refusal.js';
 import { isKind, type ColumnData, type FragmentData, type NameData } from '../dsl/definitions.js';
 import { identifier, isDeployable, literal, qualified, sql, trusted, type Sql } from '../sql/fragment.js';
 import { escapeRisky, quoteText } from '../sql/literals.js';
-import { readHandle } from './columns.js';
+import { readOperand } from './columns.js';
 import type { Context } from './context.js';
 import { HOLE, surveyTokens, writtenOutTable } from './sql-words.js';
 
@@ -106,7 +106,7 @@ export function readFragment(fragment: FragmentData, context: Context, options: 
       tables.push(name);
       return qualified(name);
     }
-    const handle = isKind(value, 'column') ? readHandle(value as ColumnData, context) : undefined;
+    const handle = isKind(value, 'column') ? readOperand(value as ColumnData, context) : undefined;
     const column = isKind(value, 'checkedValue') ? options.checked : handle;
     if (column === undefined) return valueSql(value);
     columns.push(column);

@@ -13,7 +13,7 @@ import {
   type RuleData,
 } from '../dsl/definitions.js';
 import { canonicalName, parseName } from '../sql/names.js';
-import { columnName, readHandle } from './columns.js';
+import { columnName, readOperand } from './columns.js';
 import type { Context } from './context.js';
 import { readFragment } from './fragment.js';
 
@@ -60,7 +60,7 @@ export class Operands implements Mentions {
       refuse('bad-option', 'The options are nested too deeply.', 'Look for a list or object inside itself.');
     if (Array.isArray(value)) return value.map((item) => this.operand(item, depth + 1));
     if (isKind(value, 'column')) {
-      const column = readHandle(value as ColumnData, this.context);
+      const column = readOperand(value as ColumnData, this.context);
       this.columns.push(column);
       return column;
     }

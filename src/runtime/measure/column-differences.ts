@@ -35,8 +35,12 @@ export function columnDifferences(
       differences.push(`${declared.name} is ${typeInWords(found)}, not ${typeInWords(declared)}`);
     }
   }
+  const patterns = (wanted.forbiddenLike ?? []).map(
+    (like) => new RegExp(`^${like.replace(/\$/g, '[$]').replace(/%/g, '[^]*')}$`, 'i'),
+  );
   for (const { name } of columns) {
-    if (wanted.forbidden?.includes(name) === true) differences.push(`${name} is forbidden`);
+    const matches = !expected.has(name) && patterns.some((pattern) => pattern.test(name));
+    if (matches || wanted.forbidden?.includes(name) === true) differences.push(`${name} is forbidden`);
     else if (wanted.extraColumns === 'fail' && !expected.has(name)) differences.push(`${name} is not declared`);
   }
   const order = columns.map(({ name }) => name).filter((name) => expected.has(name));

@@ -11,6 +11,8 @@ export function deployer(sandbox: Sandbox, deployed: Files = new Map()) {
   function run(files: Files) {
     for (const [path, text] of files) {
       if (succeeded.get(path) === text) continue;
+      // Unlike schemachange, this also runs a file that failed and was then reverted, as the manual tells users to.
+      succeeded.delete(path);
       deploy(sandbox, new Map([[path, text]]));
       succeeded.set(path, text);
     }
@@ -34,5 +36,5 @@ export function deployer(sandbox: Sandbox, deployed: Files = new Map()) {
     }
   }
 
-  return { run, die, forget: () => succeeded.clear() };
+  return { run, die };
 }

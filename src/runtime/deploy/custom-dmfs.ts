@@ -7,9 +7,8 @@ import { flatMapped } from '../lists.js';
 /** Drops the table's generated DMFs that no rule uses now, and gives the reason for each that would not go. */
 export function dropUnusedDmfs(home: Home, prefix: string, inUse: readonly string[]): string[] {
   const kept = inUse.map((name) => nameParts(name).pop());
-  const { columns, rows } = execute(
-    `SHOW DATA METRIC FUNCTIONS LIKE ${quoteText(`${prefix}%`)} IN SCHEMA ${home.schema}`,
-  );
+  // Every edition has this listing, and it includes DMFs.
+  const { columns, rows } = execute(`SHOW USER FUNCTIONS LIKE ${quoteText(`${prefix}%`)} IN SCHEMA ${home.schema}`);
   return flatMapped(rows, (row) => {
     const name = String(row[columns.indexOf('name')]);
     const types = /\(.*\)(?= RETURN)/.exec(String(row[columns.indexOf('arguments')]))?.[0];

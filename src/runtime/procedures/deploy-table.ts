@@ -33,8 +33,9 @@ export function main(home: Home, tableName: string, customDmfPrefix: string): st
     const outcomes = reconcileDmfs(home, loaded, loaded.tables);
     stampApplied(home, compiled, outcomes);
     problems.push(...flatMapped(outcomes, (outcome) => outcome.problems.map(({ message }) => message)));
-    const undropped = attempt(() => dropUnusedDmfs(home, customDmfPrefix, watched?.table?.spec.customDmfs ?? []));
-    problems.push(...(undropped.ok ? undropped.value : [undropped.error]));
   }
+  // On scan too: an earlier version may have made DMFs that were never attached.
+  const undropped = attempt(() => dropUnusedDmfs(home, customDmfPrefix, watched?.table?.spec.customDmfs ?? []));
+  problems.push(...(undropped.ok ? undropped.value : [undropped.error]));
   return [`${tableName} has ${countOf(compiled.length, 'compiled rule')}.`].concat(problems).join(' ');
 }

@@ -198,6 +198,7 @@ describe('custom functions', () => {
     expect(records(db, 'show data metric functions')).toMatchObject([
       { arguments: 'NEGATIVES(TABLE(NUMBER)) RETURNS NUMBER' },
     ]);
+    expect(records(db, 'show user functions in account')).toMatchObject([{ name: 'NEGATIVES' }]);
     runScript(
       db,
       'alter table orders drop data metric function negatives on (total); drop function negatives(table(number));',

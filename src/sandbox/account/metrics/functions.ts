@@ -41,6 +41,7 @@ export function installMetricFunctions(state: MetricState): void {
       columns: SHOWN,
       rows: [...state.custom, ...CORE_METRICS.values()].map(shown),
     })),
+    showStatement(['USER', 'FUNCTIONS'], () => ({ columns: SHOWN, rows: [...state.custom].map(shown) })),
   );
   registry.listeners.push((event) => {
     if (event.kind !== 'schema dropped') return;

@@ -6,18 +6,22 @@ import type { ReadOptions } from '../local/data/types.js';
 import { formatOption, UsageError, type CommonOptions } from './command.js';
 import { checkReportPath } from './report-file.js';
 
-/** What `try` and `rehearse` both take. */
-export interface SandboxArguments extends CommonOptions {
-  readonly data: string | undefined;
-  readonly now: string | undefined;
-  readonly env: string | undefined;
-  readonly report: string | undefined;
-  readonly format: 'text' | 'json';
+/** How to read a CSV file. */
+export interface ReadArguments {
   readonly 'date-order': ReadOptions['dateOrder'];
   readonly decimal: ReadOptions['decimal'];
   readonly delimiter: string | undefined;
   readonly encoding: string | undefined;
   readonly null: string[] | undefined;
+}
+
+/** What `try` and `rehearse` both take. */
+export interface SandboxArguments extends CommonOptions, ReadArguments {
+  readonly data: string | undefined;
+  readonly now: string | undefined;
+  readonly env: string | undefined;
+  readonly report: string | undefined;
+  readonly format: 'text' | 'json';
 }
 
 export function textOption(describe: string): { describe: string; type: 'string'; requiresArg: true } {
@@ -30,13 +34,17 @@ export function listOption(describe: string): { describe: string; type: 'string'
 }
 
 export function withSandboxOptions(parser: Argv<CommonOptions>): Argv<SandboxArguments> {
-  return parser
+  return withReadOptions(parser)
     .option('data', { ...textOption('The folder of CSV and Parquet files'), defaultDescription: 'samples' })
     .option('now', textOption('The time to start at, such as 2026-05-01T10:00:00Z'))
     .option('env', textOption("One of the config's environments"))
     .option('format', formatOption)
     .option('report', textOption('Also write an HTML report to this file'))
-    .check(({ report }) => checkReportPath(report))
+    .check(({ report }) => checkReportPath(report));
+}
+
+export function withReadOptions<Options>(parser: Argv<Options>): Argv<Options & ReadArguments> {
+  return parser
     .option('date-order', {
       describe: 'Whether 03/04/2026 has the day or the month first',
       choices: ['dmy', 'mdy'] as const,
@@ -48,7 +56,7 @@ export function withSandboxOptions(parser: Argv<CommonOptions>): Argv<SandboxArg
     .group(['date-order', 'decimal', 'delimiter', 'encoding', 'null'], 'Where a CSV file leaves doubt:');
 }
 
-export function readOptionsOf(args: SandboxArguments): ReadOptions {
+export function readOptionsOf(args: ReadArguments): ReadOptions {
   const delimiter = args.delimiter === 'tab' || args.delimiter === '\\t' ? '\t' : args.delimiter;
   if (delimiter !== undefined && !/^[^"\r\n]$/.test(delimiter)) {
     throw new UsageError('--delimiter takes one character, or "tab".');

@@ -226,10 +226,7 @@ export function readProperties(at: File, root: Item): void {
   for (const model of modelsOf(root)) readModel(at, model);
   for (const source of root.get('sources').items()) readSource(at, source);
   for (const test of root.get('data_tests').items()) {
-    const label = test.get('name').text();
-    at.project.draft.skip(
-      { file: at.file, line: test.line, label },
-      'Its SQL is in a file of its own. Import manifest.json.',
-    );
+    const text = `The SQL of ${test.get('name').text()} is in a file of its own. Import manifest.json to get it.`;
+    at.project.draft.note({ file: at.file, line: test.line }, text);
   }
 }

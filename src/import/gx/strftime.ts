@@ -10,7 +10,7 @@ const DIRECTIVES: Readonly<Record<string, string>> = {
   Y: '\\d{4}',
   y: '\\d{2}',
   m: '1[0-2]|0?[1-9]',
-  d: '3[01]|[12]\\d|[0 ]?[1-9]',
+  d: '3[01]|[12]\\d|0?[1-9]',
   H: '2[0-3]|[01]?\\d',
   I: '1[0-2]|0?[1-9]',
   M: '[0-5]?\\d',
@@ -23,6 +23,8 @@ const DIRECTIVES: Readonly<Record<string, string>> = {
   '%': '%',
 };
 
+const DATE_ELEMENTS: Readonly<Record<string, string>> = { Y: 'YYYY', y: 'YY', m: 'MM', b: 'MON', B: 'MMMM', d: 'DD' };
+
 /** The text has the format's shape and, where the format has a year, month and day, that day exists. */
 export function matchesStrftime(value: Expr, format: string): RowTest {
   const groups: string[] = [];
@@ -34,13 +36,11 @@ export function matchesStrftime(value: Expr, format: string): RowTest {
     return `(${accepted})`;
   });
   const pattern = { source, ignoreCase: true };
-  const [year, month, day] = [/[Yy]/, /[mbB]/, /d/].map((kind) => groups.findIndex((each) => kind.test(each)));
-  if (year === -1 || month === -1 || day === -1) return matches(value, pattern);
-  const part = (index = 0): Expr => q`REGEXP_SUBSTR(${value}, ${`^${source}$`}, 1, 1, 'ie', ${index + 1})`;
-  const named = groups[month ?? 0] !== 'm';
-  const date = q`${part(year)} || '-' || LEFT(${part(month)}, 3) || '-' || TRIM(${part(day)})`;
-  const layout = `${groups[year ?? 0] === 'Y' ? 'YYYY' : 'YY'}-${named ? 'MON' : 'MM'}-DD`;
+  const date = [/[Yy]/, /[mbB]/, /d/].map((kind) => groups.findIndex((each) => kind.test(each)));
+  if (date.some((index) => index < 0 || index > 8)) return matches(value, pattern);
+  const day = q`REGEXP_REPLACE(${value}, ${`^${source}$`}, ${date.map((index) => `\\${index + 1}`).join('-')}, 1, 1, 'i')`;
+  const layout = date.map((index) => DATE_ELEMENTS[String(groups[index])]).join('-');
   return {
-    fails: or(not(isMatch(value, pattern)), q`(${value} IS NOT NULL AND TRY_TO_DATE(${date}, ${layout}) IS NULL)`),
+    fails: or(not(isMatch(value, pattern)), q`(${value} IS NOT NULL AND TRY_TO_DATE(${day}, ${layout}) IS NULL)`),
   };
 }

@@ -34,8 +34,29 @@ function partCode(part: Part, context: Context): string {
   return context.handles ? `\${${handleCode(part.column)}}` : quoteName(part.column);
 }
 
+const SQL_WIDTH = 104;
+const CLAUSE = /^(FROM|WHERE|GROUP|HAVING|ON|OR|AND|OVER|\(SELECT)$/i;
+
+/** Breaks long lines between words, before a clause where one is near. Quoted text is one word. */
+function wrapped(parts: readonly Part[], context: Context): string {
+  const words = parts.flatMap((part) =>
+    typeof part === 'string' && !/^['"]/.test(part) ? part.split(/(\n| )/) : partCode(part, context),
+  );
+  const lines: string[][] = [[]];
+  for (const each of words.filter(Boolean)) {
+    const line = lines.at(-1) as string[];
+    if (each === '\n') lines.push([]);
+    else if (line.push(each) && line.join('').length > SQL_WIDTH) {
+      const gaps = [...line.keys()].filter((at) => line[at] === ' ' && line.slice(0, at).join('').trim().length > 20);
+      const gap = gaps.findLast((at) => CLAUSE.test(line[at + 1] ?? '')) ?? gaps.at(-1);
+      if (gap !== undefined) lines.push(['  ', ...line.splice(gap).slice(1)]);
+    }
+  }
+  return lines.map((line) => line.join('').trimEnd()).join('\n');
+}
+
 function sqlCode({ parts }: Expr, context: Context): string {
-  const text = parts.map((part) => partCode(part, context)).join('');
+  const text = wrapped(parts, context);
   return text.includes('\n') ? `sql\`\n${indented(text)}\n\`` : `sql\`${text}\``;
 }
 

@@ -43,7 +43,7 @@ export async function loadData(
   if (diagnostics.length > 0) throw new InputError(diagnostics);
 }
 
-function problemsOf(error: unknown, file: string): readonly Diagnostic[] {
+export function problemsOf(error: unknown, file: string): readonly Diagnostic[] {
   if (error instanceof InputError) return error.diagnostics;
   if (!(error instanceof SnowflakeError)) throw error;
   const message = `The file cannot be loaded: ${error.message.split('\n', 2).join(' ')}.`;

@@ -5,7 +5,7 @@ import { LoadProblem } from './problem.js';
 function hasEffect(definition: Definition): boolean {
   if (definition.kind !== 'table') return definition.kind !== 'steward';
   const columns = Object.values(definition.declared ?? {}).filter((each): each is ColumnData => isKind(each, 'column'));
-  return definition.rules !== undefined || columns.some(({ rules }) => rules.length > 0);
+  return 'cleansing' in definition || definition.rules !== undefined || columns.some(({ rules }) => rules.length > 0);
 }
 
 /** What the files made and then kept to themselves. It may be meant, so it does not stop a build. */

@@ -1,6 +1,7 @@
 import { parseName } from '../../sql/names.js';
 import type { Column } from '../column-types.js';
 import { isKind, type ColumnData, type Options, type TableData } from '../definitions.js';
+import { listed } from '../made.js';
 import { sealed } from '../opaque.js';
 import type { Duration, Rule } from '../options.js';
 import { callerOf, type Position } from '../position.js';
@@ -124,5 +125,5 @@ export function defineCleansed<
 >(
   options: CleansedOptions<From, Set, Lookups, Declared, Excluded>,
 ): CleansedTable<Omit<Enriched<From, Set, Lookups, Declared>, Excluded>> {
-  return sealed(cleansedData(sealed(options), callerOf(defineCleansed)));
+  return sealed(listed(cleansedData(sealed(options), callerOf(defineCleansed))));
 }

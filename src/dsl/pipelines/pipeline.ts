@@ -1,3 +1,4 @@
+import { listed } from '../made.js';
 import { sealed, type Opaque } from '../opaque.js';
 import type { Cron, Duration, Schedule, Severity } from '../options.js';
 import { callerOf } from '../position.js';
@@ -105,5 +106,5 @@ function collectSteps(write: unknown): StepData[] {
  */
 export function definePipeline({ steps, ...options }: PipelineOptions): Pipeline {
   const at = callerOf(definePipeline);
-  return sealed({ kind: 'pipeline', options, steps: collectSteps(steps), at } satisfies PipelineData);
+  return sealed(listed<PipelineData>({ kind: 'pipeline', options, steps: collectSteps(steps), at }));
 }

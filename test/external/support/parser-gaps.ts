@@ -1,0 +1,24 @@
+// Syntax that Snowflake documents and a parser lacks.
+export const GAPS = {
+  sqlglot: {
+    CALL: /^CALL /,
+    'EXECUTE IMMEDIATE': /^EXECUTE IMMEDIATE\s/,
+    'Scripting blocks': /^BEGIN\n/,
+    tasks: /^(CREATE OR REPLACE|ALTER|DROP) TASK /,
+    alerts: /^(CREATE OR REPLACE|ALTER|DROP) ALERT /,
+    'associations of data metric functions': /^ALTER TABLE .*?\s(ADD|MODIFY|DROP) DATA METRIC FUNCTION /s,
+    'some kinds of SHOW': /^SHOW (TASKS|ALERTS|DATA METRIC FUNCTIONS|PARAMETERS|GRANTS|STREAMS|DYNAMIC TABLES)\b/,
+    'refreshing dynamic tables': /^ALTER DYNAMIC TABLE .* REFRESH$/,
+    roles: /^(CREATE|GRANT( DATABASE)?) ROLE /,
+    'grants on all tables': /^GRANT SELECT ON ALL TABLES /,
+    'notification integrations': /^CREATE NOTIFICATION INTEGRATION /,
+    'row access policies': /^(CREATE|ALTER TABLE \S+ ADD) ROW ACCESS POLICY /,
+  },
+  sqlfluff: {
+    'privileges on alerts and data metric functions': /^GRANT (CREATE ALERT|(CREATE|EXECUTE) DATA METRIC FUNCTION) /,
+    'e-mail integrations': /^CREATE NOTIFICATION INTEGRATION .*TYPE = EMAIL/s,
+    'some kinds of SHOW': /^SHOW (ALERTS|DATA METRIC FUNCTIONS|DYNAMIC TABLES) /,
+    "ACCEPTED_VALUES's lambda": /^ALTER TABLE .*?\sADD DATA METRIC FUNCTION SNOWFLAKE.CORE.ACCEPTED_VALUES /s,
+    'EXECUTE IMMEDIATE as a RESULTSET': /^BEGIN\n.*:= \(EXECUTE IMMEDIATE /s,
+  },
+};

@@ -39,7 +39,9 @@ export function blockedSentence(blocked: readonly StepSpec[]): string {
 export function failedStep(name: string, error: string, code: string, blocked: readonly StepSpec[]): StepResult {
   const reason = clipped(withoutRowValues(error), ERROR_ROOM).replace(/\.?$/, '.');
   const message = `The step ${name} failed: ${reason}${blockedSentence(blocked)}`;
-  return { name, status: 'FAILED', trouble: { message, severity: 'error', causes: [`error ${code}`] } };
+  // The root and the watchdog meet one broken source with different errors.
+  const causes = [name === START_STEP ? 'error' : `error ${code}`];
+  return { name, status: 'FAILED', trouble: { message, severity: 'error', causes } };
 }
 
 /** The result of a step that nothing before it held up. */

@@ -97,9 +97,11 @@ export class TaskRunner {
     const { account, scheduler } = this.services;
     const holds = inOwnSession(account, root.name, (session) => conditionOf(session, root.spec));
     const failedLately = at - (this.lastRun.get(root)?.scheduled ?? 0) < HEALTH_CHECK;
-    if (holds === true || isHealthCheck || (holds !== false && !failedLately)) this.start(root, at, 'TRIGGER');
+    const runs = holds === true || isHealthCheck || (holds !== false && !failedLately);
+    if (runs) this.start(root, at, 'TRIGGER');
     if (!root.started) return;
-    if (holds === true) return this.checkSoon(root);
+    // The streams are checked again after every run, a failed one too.
+    if (runs) return this.checkSoon(root);
     const idleSince = this.lastRun.get(root)?.scheduled ?? at;
     scheduler.set(root, Math.max(at, idleSince + HEALTH_CHECK), (then) => this.check(root, then, true));
   }

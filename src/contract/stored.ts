@@ -5,6 +5,9 @@ import type { Steward } from './steward.js';
 /** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
 export const STORAGE_FORMAT = 1;
 
+/** The rule that the runtime adds by itself, for a table that has lost all its rows. */
+export const HAS_ROWS_RULE = 'table.hasRows';
+
 /** The FINGERPRINT of another tool's results, which no rule of ours defines. */
 export const EXTERNAL_FINGERPRINT = 'external';
 

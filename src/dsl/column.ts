@@ -43,6 +43,7 @@ const METHODS = Object.fromEntries(
   }),
 );
 
+/** @internal */
 export function withMethods<Public = ColumnData>(data: ColumnData): Public {
   return Object.assign(Object.create(METHODS) as object, data) as Public;
 }

@@ -13,7 +13,7 @@ export interface AccountOptions {
   warehouse?: string;
   /** The role that deploys and owns Snowsteward's objects. `SNOWSTEWARD` by default. */
   role?: string;
-  /** The notification integration that sends e-mail. */
+  /** The notification integration that sends e-mail. `DQ_EMAIL` by default. */
   emailIntegration?: string;
   /** Who is told when the checks themselves cannot run. */
   operator?: Stewards;

@@ -5,7 +5,7 @@ export interface Opaque<Name extends string> {
   readonly [brand]: Name;
 }
 
-/** Gives plain data its public type. */
+/** @internal Gives plain data its public type. */
 export function sealed<Public>(data: object): Public {
   return data as Public;
 }

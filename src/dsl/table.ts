@@ -68,7 +68,7 @@ export interface TableOptions<Declared> extends TableDefaults {
   profile?: { schedule: Schedule; sample?: `${number}%` | `${number} rows` };
 }
 
-/** The columns as their table gives them out: they know their names, and carry no rules. */
+/** @internal The columns as their table gives them out: they know their names, and carry no rules. */
 export function handlesOf(table: string, declared: Options): Record<string, ColumnData> {
   const columns = Object.entries(declared).filter((entry): entry is [string, ColumnData] => isKind(entry[1], 'column'));
   return Object.fromEntries(
@@ -76,7 +76,7 @@ export function handlesOf(table: string, declared: Options): Record<string, Colu
   );
 }
 
-/** Runs the callbacks among a table's options, which leaves plain data. */
+/** @internal Runs the callbacks among a table's options, which leaves plain data. */
 export function tableData(given: TableOptions<Columns>, at: Position): TableData {
   const { name, columns: declared = {}, rules, where, ...options } = given;
   const columns = handlesOf(name, declared);

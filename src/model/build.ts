@@ -33,10 +33,12 @@ function checkSuites(tables: readonly Table[], { config, problems }: Context): v
   }
 }
 
-/** The runtime leaves DMFs alone in a project on `scan`, which one table on `dmf` makes it no longer. */
-function withEngine(config: Config, tables: readonly Table[]): Config {
-  const mixed = config.settings.engine === 'scan' && tables.some(({ engine }) => engine === 'dmf');
-  return mixed ? { ...config, settings: { ...config.settings, engine: 'auto' } } : config;
+/** The config, with the settings that depend on the rules. */
+function settled({ config, stewards }: Context, tables: readonly Table[]): Config {
+  const { engine, emailIntegration = stewards.haveEmail ? 'DQ_EMAIL' : undefined } = config.settings;
+  // The runtime leaves DMFs alone in a project on `scan`, which one table on `dmf` makes it no longer.
+  const mixed = engine === 'scan' && tables.some((table) => table.engine === 'dmf');
+  return { ...config, settings: { ...config.settings, engine: mixed ? 'auto' : engine, emailIntegration } };
 }
 
 /** A project with nothing left to decide, or everything that is wrong with it. */
@@ -53,6 +55,6 @@ export function buildModel({ root, config, definitions }: Project, { env }: { en
   if (diagnostics.length > 0) return { kind: 'refused', diagnostics };
   return {
     kind: 'built',
-    model: { env, config: withEngine(context.config, tables), ...linked },
+    model: { env, config: settled(context, tables), ...linked },
   };
 }

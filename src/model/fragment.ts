@@ -7,7 +7,7 @@ import { identifier, isDeployable, literal, qualified, sql, trusted, type Sql } 
 import { escapeRisky, quoteText } from '../sql/literals.js';
 import { readOperand } from './columns.js';
 import type { Context } from './context.js';
-import { HOLE, surveyTokens, writtenOutTable } from './sql-words.js';
+import { HOLE, surveyTokens, writtenOutDatabase } from './sql-words.js';
 
 const MAX_DEPTH = 200;
 const MAX_LENGTH = 1_000_000;
@@ -134,7 +134,7 @@ export function readFragment(fragment: FragmentData, context: Context, options: 
     out = out.trimEnd().slice(0, -1);
   }
   checkBalance(tokens, options.script === true);
-  const database = context.env === undefined ? undefined : writtenOutTable(tokens);
+  const database = context.env === undefined ? undefined : writtenOutDatabase(tokens);
   if (database !== undefined) {
     const message = `The SQL names the database ${database} itself, so the environment ${context.env} cannot map it.`;
     refuse('unmapped-database', message, "Interpolate the table, or ${sql.table('DB.SCHEMA.TABLE')}.");

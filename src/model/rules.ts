@@ -1,6 +1,7 @@
 // All the rules of one table: those on its columns, then those in `rules`.
 import { label } from '../checks/args.js';
 import { shown } from '../checks/refusal.js';
+import { HAS_ROWS_RULE } from '../contract/stored.js';
 import { isKind, type ColumnData, type RuleData } from '../dsl/definitions.js';
 import type { Position } from '../dsl/position.js';
 import { readHandle, type Declared } from './columns.js';
@@ -64,7 +65,9 @@ export function readRules(written: readonly WrittenRule[], setting: RuleSetting,
     if (read?.enabled !== true) continue;
     const { name, at } = read.rule;
     const first = byName.get(name);
-    if (first === undefined) byName.set(name, read);
+    if (name === HAS_ROWS_RULE)
+      problems.report(at, 'duplicate-rule', `Every table has a rule named ${name}.`, 'Rename yours.');
+    else if (first === undefined) byName.set(name, read);
     else {
       const message = `Another rule of the table is named ${name}, at ${problems.place(first.rule.at)}.`;
       problems.report(at, 'duplicate-rule', message, 'Give one of them the option `name`.');

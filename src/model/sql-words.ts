@@ -53,14 +53,11 @@ export function surveyTokens(tokens: readonly string[]): Pick<Expression, 'hasSe
   return { hasSelect: false, volatile: false, notNative: bare && `its SQL names ${bare} without interpolating it` };
 }
 
-/** The first name of three parts that is read from: it is written out, so no environment can map its database. */
-export function writtenOutTable(tokens: readonly string[]): string | undefined {
-  const start = tokens.findIndex(
-    (token, index) =>
-      ['FROM', 'JOIN', 'INTO', 'UPDATE', 'USING', 'TABLE', 'CALL'].includes(token) &&
-      isName(tokens[index + 1]) &&
-      tokens[index + 2] === '.' &&
-      (tokens[index + 3] === '.' || tokens[index + 4] === '.'),
-  );
-  return start < 0 || tokens[start + 1] === 'SNOWFLAKE' ? undefined : tokens[start + 1];
+/** The database of the first typed-out name of three parts, which no environment can map. */
+export function writtenOutDatabase(tokens: readonly string[]): string | undefined {
+  return tokens.find((token, index) => {
+    const isPath = tokens[index - 1] === ':' || tokens[index - 1] === '.';
+    const hasParts = tokens[index + 1] === '.' && (tokens[index + 2] === '.' || tokens[index + 3] === '.');
+    return isName(token) && token !== 'SNOWFLAKE' && hasParts && !isPath;
+  });
 }

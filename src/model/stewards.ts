@@ -52,6 +52,10 @@ export class Stewards {
 
   constructor(private readonly problems: Problems) {}
 
+  get haveEmail(): boolean {
+    return [...this.byName.values()].some(({ steward }) => steward.channels.some(({ kind }) => kind === 'email'));
+  }
+
   /** The sound ones, each once. */
   resolve(written: WrittenStewards, at: Position): Steward[] {
     const stewards = written.flatMap((each) =>

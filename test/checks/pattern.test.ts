@@ -1,10 +1,19 @@
 import { expect, it } from 'vitest';
 import { patternProblem } from '../../src/checks/pattern.js';
 
-it.each(['^\\d{4}$', '[]a]', '[^]a]+', '[[:alpha:]_-]*', '[\\w.]+@\\S+', '\\(\\?x\\)', '[(?]', 'a\\*?', '\\bx\\b', '[🚚-🚜]', '(a|b){2,}'])(
-  'takes %s',
-  (pattern) => expect(patternProblem(pattern)).toBeUndefined(),
-);
+it.each([
+  '^\\d{4}$',
+  '[]a]',
+  '[^]a]+',
+  '[[:alpha:]_-]*',
+  '[\\w.]+@\\S+',
+  '\\(\\?x\\)',
+  '[(?]',
+  'a\\*?',
+  '\\bx\\b',
+  '[🚚-🚜]',
+  '(a|b){2,}',
+])('takes %s', (pattern) => expect(patternProblem(pattern)).toBeUndefined());
 
 it.each([
   ['(?:a)', '(?'],

@@ -14,8 +14,18 @@ const manual = ['rules', 'checks', 'configuration'].flatMap((page) =>
   [...read(`docs/${page}.md`).matchAll(/```ts\n([^]*?)```/g)].map(([, code]) => [/^\/\/ (\S+)/.exec(code)[1], code]),
 );
 
-const hover = ['column', 'column-types', 'check-types', 'sql', 'steward', 'table', 'config', 'define-check', 'rule-tests']
-  .flatMap((name) => [...read(`src/dsl/${name}.ts`).matchAll(/@example([^]*?)(?=@example|\*\/)/g)])
+const hover = [
+  'column',
+  'column-types',
+  'check-types',
+  'sql',
+  'steward',
+  'table',
+  'config',
+  'define-check',
+  'rule-tests',
+]
+  .flatMap((name) => [...read(`src/dsl/${name}.ts`).matchAll(/ @example([^]*?)(?= @example|\*\/)/g)])
   .map(([, text]) => text.replace(/^ *\* ?/gm, '').trim());
 
 /** The examples that are one rule, each with the SQL that its comment shows. */
@@ -38,7 +48,10 @@ ${hoverRules
   .join('\n')}
 ];
 const c = orders.columns;
-${hover.filter((text) => !/^(?:column|check)\./.test(text)).map((text) => `{\n${text}\n}`).join('\n')}
+${hover
+  .filter((text) => !/^(?:column|check)\./.test(text))
+  .map((text) => `{\n${text}\n}`)
+  .join('\n')}
 `;
 
 const MISTAKES = [

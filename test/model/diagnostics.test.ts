@@ -3,7 +3,13 @@ import { channel, check, column, defineCheck, defineSteward, defineTable, sql } 
 import { describe, expect, it } from 'vitest';
 import { diagnosticsOf } from './build.js';
 
-const COLUMNS = { N: column.number(9, 0), S: column.text(), D: column.date(), Z: column.timestampTz(), B: column.boolean() };
+const COLUMNS = {
+  N: column.number(9, 0),
+  S: column.text(),
+  D: column.date(),
+  Z: column.timestampTz(),
+  B: column.boolean(),
+};
 const other = defineTable({ name: 'OTHER', columns: COLUMNS });
 const o = other.columns;
 
@@ -42,8 +48,16 @@ describe('a faulty rule', () => {
     ['bad-date', '2026-02-30', c.N.notNull({ waive: { where: sql`TRUE`, reason: 'x', until: '2026-02-30' } })],
     ['bad-duration', '0 hours', check.freshness(c.Z, { within: '0 hours' })],
     ['bad-duration', 'is missing', check.freshness(c.Z, {})],
-    ['bad-time-zone', 'europe/paris', check.freshness(c.Z, { within: '1 day', calendar: { timeZone: 'europe/paris' } })],
-    ['bad-calendar', 'before', check.freshness(c.Z, { within: '1 day', calendar: { hours: { from: '22:00', to: '06:00' } } })],
+    [
+      'bad-time-zone',
+      'europe/paris',
+      check.freshness(c.Z, { within: '1 day', calendar: { timeZone: 'europe/paris' } }),
+    ],
+    [
+      'bad-calendar',
+      'before',
+      check.freshness(c.Z, { within: '1 day', calendar: { hours: { from: '22:00', to: '06:00' } } }),
+    ],
     ['bad-range', 'min 10 is greater than max 9', c.N.between({ min: 10, max: 9 })],
     ['bad-range', 'greater', c.Z.between({ min: '2026-01-01T09:00:00Z', max: '2026-01-01T10:00:00+02:00' })],
     ['bad-range', 'No value', c.N.between({ above: 1, max: 1 })],
@@ -119,7 +133,11 @@ describe('a faulty table', () => {
     ['bad-time-zone', 'CEST', { schedule: { cron: '0 0 * * *', timeZone: 'CEST' } }],
     ['duplicate-steward', 'ops', { steward: [ops('a@example.com'), ops('b@example.com')] }],
     ['bad-channel', 'nobody', { steward: defineSteward({ name: 'x', notify: [channel.email('nobody')] }) }],
-    ['bad-channel', 'slack and teams', { steward: defineSteward({ name: 'x', notify: [channel.slack('H'), channel.teams('h')] }) }],
+    [
+      'bad-channel',
+      'slack and teams',
+      { steward: defineSteward({ name: 'x', notify: [channel.slack('H'), channel.teams('h')] }) },
+    ],
     ['needs-dmf', 'check.dmf', { engine: 'scan', rules: dmfRule }],
     ['needs-dmf', 'nativeSchedule', { engine: 'scan', nativeSchedule: 'on change' }],
     ['no-native-form', 'compares runs', { engine: 'dmf', rules: () => ({ usual: check.anomaly(check.rowCount()) }) }],

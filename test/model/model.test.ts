@@ -41,7 +41,10 @@ describe('the engine', () => {
   });
 
   it('gives a contested association to check.dmf, and the other rule a DMF of its own', () => {
-    const { rules } = tableOf({ some: c.S.notNull({ where: sql`${c.N} > 0` }), all: check.dmf('NULL_COUNT', [c.S], { max: 0 }) });
+    const { rules } = tableOf({
+      some: c.S.notNull({ where: sql`${c.N} > 0` }),
+      all: check.dmf('NULL_COUNT', [c.S], { max: 0 }),
+    });
     expect(rules.map(({ native }) => native.kind)).toEqual(['custom', 'existing']);
     expect(rules[0].native.signature.text).toBe('DQ_TABLE TABLE(N NUMBER(9, 2), S VARCHAR)');
   });
@@ -69,7 +72,10 @@ describe('a rule', () => {
   it("takes its table's defaults unless it has its own", () => {
     const defaults = { severity: 'warning', suites: ['a'], where: (own) => sql`${own.N} > 0` };
     const own = c.S.notNull({ severity: 'critical', suites: [], where: sql`TRUE` });
-    const { rules } = tableOf({ plain: c.S.notNull(), own, shape: check.schema(), off: c.N.notNull({ enabled: false }) }, defaults);
+    const { rules } = tableOf(
+      { plain: c.S.notNull(), own, shape: check.schema(), off: c.N.notNull({ enabled: false }) },
+      defaults,
+    );
     expect(rules.map(({ name, severity, suites, filterSql }) => [name, severity, suites, filterSql?.text])).toEqual([
       ['plain', 'warning', ['a'], 'N > 0'],
       ['own', 'critical', [], 'TRUE'],
@@ -79,18 +85,35 @@ describe('a rule', () => {
 
   it('has a fingerprint that follows what is measured and how it is judged, and nothing else', () => {
     const print = (options, table) => ruleOf(c.S.notNull(options), table).fingerprint;
-    expect(print({ description: 'x', severity: 'warning', steward: 'a@example.com' }, { engine: 'scan' })).toBe(print({}));
-    expect(new Set([{}, { tolerate: '1 row' }, { where: sql`TRUE` }, { onEmpty: 'fail' }].map((each) => print(each))).size).toBe(4);
+    expect(print({ description: 'x', severity: 'warning', steward: 'a@example.com' }, { engine: 'scan' })).toBe(
+      print({}),
+    );
+    expect(
+      new Set([{}, { tolerate: '1 row' }, { where: sql`TRUE` }, { onEmpty: 'fail' }].map((each) => print(each))).size,
+    ).toBe(4);
   });
 
   it('knows what it reads, and whether time alone can change its result', () => {
-    expect(ruleOf(c.N.references(other.columns.N, { groupBy: 's' }))).toMatchObject({ uses: ['N', 'S'], reads: ['SHOP.SALES.OTHER'], volatile: false });
-    expect(ruleOf(c.N.notNull({ window: { column: 'Z', last: '1 day' } }))).toMatchObject({ uses: ['N', 'Z'], volatile: true });
+    expect(ruleOf(c.N.references(other.columns.N, { groupBy: 's' }))).toMatchObject({
+      uses: ['N', 'S'],
+      reads: ['SHOP.SALES.OTHER'],
+      volatile: false,
+    });
+    expect(ruleOf(c.N.notNull({ window: { column: 'Z', last: '1 day' } }))).toMatchObject({
+      uses: ['N', 'Z'],
+      volatile: true,
+    });
   });
 
   it.each([
-    [c.N.between({ min: 0, max: 9, tolerate: '0.5%', where: sql`${c.S} = 'a'` }), "N is from 0 to 9, tolerating at most 0.5%, where S = 'a'."],
-    [check.freshness(c.Z, { within: '90 minutes', groupBy: c.S }), 'The newest Z is at most 90 minutes old, for each S.'],
+    [
+      c.N.between({ min: 0, max: 9, tolerate: '0.5%', where: sql`${c.S} = 'a'` }),
+      "N is from 0 to 9, tolerating at most 0.5%, where S = 'a'.",
+    ],
+    [
+      check.freshness(c.Z, { within: '90 minutes', groupBy: c.S }),
+      'The newest Z is at most 90 minutes old, for each S.',
+    ],
     [check.mean(c.N, { above: 1, warn: { min: 2 } }), 'The mean of N is above 1 (with a warning unless at least 2).'],
   ])('says what it means: %#', (rule, meaning) => expect(ruleOf(rule).meaning).toBe(meaning));
 });
@@ -100,7 +123,11 @@ describe('the config', () => {
     const dev = { databases: { SHOP: 'DEV', OPS: 'OPS_DEV' }, schedule: 'manual', notify: 'none' };
     const checked = table(() => ({ rule: c.N.references(other.columns.N) }), { nativeSchedule: '5 minutes' });
     const { config, tables } = modelOf(checked, { home: 'OPS.DQ', environments: { dev } }, 'dev');
-    expect(config).toMatchObject({ home: { database: 'OPS_DEV' }, watchdog: { kind: 'manual' }, settings: { notify: 'none' } });
+    expect(config).toMatchObject({
+      home: { database: 'OPS_DEV' },
+      watchdog: { kind: 'manual' },
+      settings: { notify: 'none' },
+    });
     expect(tables[0]).toMatchObject({ name: 'DEV.SALES.T', schedule: { kind: 'manual' }, nativeSchedule: undefined });
     expect(tables[0].rules[0].valueSql.text).not.toContain('SHOP');
   });

@@ -1,12 +1,11 @@
 // Row checks pass on no rows, so a table that has had rows and now has none gets a warning of its own.
+import { HAS_ROWS_RULE } from '../../contract/stored.js';
 import type { Watched } from '../dmfs/wanted.js';
 import type { TableReading } from '../measure/by-sql.js';
 import type { TableState } from '../state/memory.js';
 import type { Result } from '../state/results.js';
 import type { Loaded } from './load.js';
 import type { Stamp } from './result.js';
-
-export const HAS_ROWS_RULE = 'table.hasRows';
 
 /** There is a result only while the table is empty, and once when it has rows again. */
 export function hasRowsResult(

@@ -1,5 +1,5 @@
+import { HAS_ROWS_RULE } from '../../contract/stored.js';
 import { flatMapped, ruleKey } from '../lists.js';
-import { HAS_ROWS_RULE } from './has-rows.js';
 import type { Loaded } from './load.js';
 
 const OUR_SOURCES = ['MEASURED', 'CARRIED', 'NATIVE'];

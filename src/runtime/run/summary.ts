@@ -1,8 +1,8 @@
+import { HAS_ROWS_RULE } from '../../contract/stored.js';
 import { isAtLeast, type Severity, type Status } from '../../contract/criteria.js';
 import type { DmfProblem } from '../dmfs/reconcile.js';
 import { countOf } from '../messages/phrases.js';
 import type { Result } from '../state/results.js';
-import { HAS_ROWS_RULE } from './has-rows.js';
 import { isBadResult } from './record.js';
 
 export interface RunProblem {

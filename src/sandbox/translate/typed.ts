@@ -8,6 +8,8 @@ export interface Typed {
   readonly type: SqlType;
   /** The text of a literal or bound string, number or boolean. */
   readonly constant?: string;
+  /** The date or time type that TO_VARIANT wrapped, which the JSON of a variant does not keep. */
+  readonly wraps?: SqlType;
 }
 
 export function typed(sql: string, type: SqlType): Typed {

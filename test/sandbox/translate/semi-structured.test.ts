@@ -37,6 +37,7 @@ answers(db, [
     '{"B":[10,"x",null]}',
     'X',
   ],
+  [`TYPEOF(TO_VARIANT(CURRENT_TIMESTAMP())), TYPEOF(TO_VARIANT(CURRENT_DATE()))`, 'TIMESTAMP_LTZ', 'DATE'],
   [
     `TYPEOF(v), TYPEOF(v:a.B), TYPEOF(v:a.B[0]), TYPEOF(v:"k.*"), TYPEOF(v:n), TYPEOF(v:t), TYPEOF(v:a.B[1]) ${FROM_V}`,
     'OBJECT',

@@ -106,7 +106,10 @@ export const CONVERSION_FUNCTIONS: Family = {
   ),
   'TO_TIMESTAMP_LTZ TRY_TO_TIMESTAMP_LTZ': scalar('any any?', toTimestamp(types.TIMESTAMP_LTZ)),
   'TO_TIMESTAMP_TZ TRY_TO_TIMESTAMP_TZ': scalar('any any?', toTimestamp(types.TIMESTAMP_TZ)),
-  TO_VARIANT: scalar('any', to(types.VARIANT)),
+  TO_VARIANT: scalar('any', (invocation, value) => ({
+    ...convert(invocation, value, types.VARIANT),
+    ...(isTemporal(value.type) && { wraps: value.type }),
+  })),
   TO_ARRAY: scalar('any', to(types.ARRAY)),
   TO_OBJECT: scalar('any', to(types.OBJECT)),
 };

@@ -158,7 +158,12 @@ export const SEMI_STRUCTURED_FUNCTIONS: Family = {
     ),
   ),
   STRIP_NULL_VALUE: simple('variant', VARIANT, withoutJsonNull),
-  TYPEOF: simple('variant', TEXT, typeOf),
+  TYPEOF: scalar('variant', (_, { sql, wraps }) =>
+    typed(
+      wraps ? `CASE WHEN ${sql} IS NOT NULL THEN ${quote(wraps.kind.toUpperCase())} END` : `(${typeOf(sql)})`,
+      TEXT,
+    ),
+  ),
   IS_NULL_VALUE: is('NULL_VALUE'),
   IS_ARRAY: is('ARRAY'),
   IS_OBJECT: is('OBJECT'),

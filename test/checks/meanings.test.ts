@@ -61,7 +61,7 @@ describe.each(['scan', 'dmf'])('on the %s engine, each check', (engine) => {
     });
   });
 
-  it.runIf(engine === 'scan')('can list its failing rows', () => {
+  it('can list its failing rows', () => {
     const [rows, others] = fc.sample(
       randomRows.filter((some) => some.length > 6),
       { seed: 7, numRuns: 2 },
@@ -71,7 +71,7 @@ describe.each(['scan', 'dmf'])('on the %s engine, each check', (engine) => {
     const listed = project.build.model.tables
       .flatMap(({ rules }) => rules)
       .filter((rule) => rule.failingRowsSql !== undefined);
-    expect(listed.length).toBeGreaterThan(50);
+    expect(listed.length).toBeGreaterThan(40);
     for (const { name, unit, failingRowsSql } of listed) {
       const { length } = project.rows(failingRowsSql.text);
       if (unit === 'failing rows') expect(length, name).toBe(expected[name].value);

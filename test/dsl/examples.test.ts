@@ -33,7 +33,7 @@ const hoverRules = hover.filter((text) => /^(?:column|check)\./.test(text)).map(
 
 const HOVER_FILE = `${IMPORT}
 const columns = {
-  ID: column.number(), CUSTOMER_ID: column.number(), REGION: column.text(), STATUS: column.text(), SPENT: column.number(),
+  ID: column.number(), ORDER_ID: column.number(), CUSTOMER_ID: column.number(), REGION: column.text(), STATUS: column.text(), SPENT: column.number(),
   TOTAL: column.number(12, 2), PLACED_AT: column.timestampTz(),
 };
 const customers = defineTable({ name: 'CUSTOMERS', columns });

@@ -65,6 +65,9 @@ export function duplicateKey(key: string): string {
 
 /** `"key":value`, or NULL if either is. */
 export function memberText(key: string, json: string): string {
+  // Most keys are plain literals, and DuckDB is slow to fold the general form.
+  const plain = /^'(\w+)'$/.exec(key)?.[1];
+  if (plain !== undefined) return `'"${plain}":' || ${jsonText(json)}`;
   return `${jsonText(`to_json(CAST(${key} AS VARCHAR))`)} || ':' || ${jsonText(json)}`;
 }
 

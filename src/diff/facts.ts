@@ -14,6 +14,7 @@ export function tableFacts(table: Table): Facts {
   const isDefault = ({ name }: Steward): boolean => table.defaultStewards.includes(name);
   return {
     Schedule: describeSchedule(table.schedule),
+    'Gate of': listed(table.gatedBy ?? []),
     Stewards: stewardList(table.stewards.filter(isDefault)),
     'Stewards of single rules or consumers': stewardList(table.stewards.filter((each) => !isDefault(each))),
     Engine: table.engine,

@@ -80,6 +80,8 @@ export interface Table {
   readonly consumers: readonly Consumer[];
   /** What a cleansed table is made from. */
   readonly sources?: readonly string[];
+  /** The pipelines that have a gate on it. */
+  readonly gatedBy?: readonly string[];
   readonly profile?: {
     readonly schedule: Schedule;
     readonly sample?: { readonly percent: number } | { readonly rows: number };

@@ -43,6 +43,8 @@ export interface TablePlan {
   /** In words: `every 60 minutes`. */
   readonly schedule: string;
   readonly driver?: Driver;
+  /** The pipelines that have a gate on it. */
+  readonly gatedBy?: readonly string[];
   readonly spec: TableSpec;
   readonly rules: readonly RulePlan[];
   readonly customDmfs: readonly CustomDmfPlan[];

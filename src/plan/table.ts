@@ -102,6 +102,7 @@ export function planTable(table: Table, config: Config): TablePlan {
       : { engine: table.engine, reason: table.engineReason }),
     schedule: describeSchedule(table.schedule),
     driver: driverOf(table, config),
+    gatedBy: table.gatedBy,
     spec,
     rules: table.rules.map((rule, index) => planRule(rule, customs[index])),
     customDmfs,

@@ -2,9 +2,12 @@ import type { Plan, RulePlan, TablePlan } from '../plan/plan.js';
 import { counted, describeSteward } from '../plan/wording.js';
 import { comment } from './comment.js';
 
-function when({ schedule, driver }: TablePlan): string {
-  if (driver === undefined) return `${schedule}: only when someone calls RUN_CHECKS or NOTIFY_STEWARD`;
-  return `${schedule}, by the ${driver.kind === 'alert' ? 'alert below' : `task graph ${driver.name}`}`;
+function when({ schedule, driver, gatedBy = [] }: TablePlan): string[] {
+  const gates = gatedBy.map((pipeline) => `at each run of the pipeline ${pipeline}, by its gate`);
+  if (driver !== undefined) {
+    return [`${schedule}, by the ${driver.kind === 'alert' ? 'alert below' : `task graph ${driver.name}`}`, ...gates];
+  }
+  return gates.length > 0 ? gates : [`${schedule}: only when someone calls RUN_CHECKS or NOTIFY_STEWARD`];
 }
 
 function told({ spec }: TablePlan, { settings }: Plan): string[] {
@@ -41,7 +44,7 @@ export function tableSummary(table: TablePlan, plan: Plan): string {
   return [
     ...(table.description === undefined ? [] : [comment(table.description)]),
     '--',
-    ...field('Checked', [when(table)]),
+    ...field('Checked', when(table)),
     ...field('Tells', told(table, plan)),
     ...field('Feeds', consumers),
     ...field('Engine', [`${table.engine}, because ${table.reason}`]),

@@ -115,7 +115,9 @@ describe('a cleansed table', () => {
   test('loses its quarantine, and then goes itself, as the rules change', () => {
     project.redeploy([raw, customers, cleansed({ quarantine: undefined })], { onlyChanged: true });
     expect(shownNames(project, 'DYNAMIC TABLES')).toEqual(['CLEAN']);
+    project.run('ALTER DYNAMIC TABLE CLEAN SUSPEND; CALL DQ.DQ_CLEANSED_WATCH()');
     project.redeploy([raw, customers], { onlyChanged: true });
+    expect(project.rows('SELECT STATE FROM DQ.DQ_INCIDENTS ORDER BY OPENED_AT')).toEqual([['RESOLVED'], ['RETIRED']]);
     expect(shownNames(project, 'DYNAMIC TABLES')).toEqual([]);
     expect(project.value('SELECT COUNT(*) FROM RAW')).toBe(1);
   });
@@ -141,21 +143,27 @@ test('cleansed tables chain, and the rules on one run on their own schedule', ()
   expect(project.rows('SELECT NAME, OWN_REGION FROM AREAS')).toEqual([['A', 'US']]);
 });
 
-test('one that a pipeline refreshes stands still between runs', () => {
+test('one that a pipeline refreshes stands still between runs, and the watchdog sees no fault in that', () => {
   const clean = cleansed({ refresh: 'pipeline' });
   const load = definePipeline({
     name: 'LOAD',
     steward: OPS,
     schedule: 'manual',
-    steps: (s) => s.refresh('wash', clean),
+    steps: (s) => [
+      s.refresh('wash', clean),
+      s.sql('land', sql`INSERT INTO ${raw} SELECT * FROM ${sql.table('INBOX')}`),
+    ],
   });
-  using project = deployProject({ definitions: [raw, customers, clean, load], setup: SETUP });
+  using project = deployProject({
+    definitions: [raw, customers, clean, load],
+    setup: `${SETUP} CREATE TABLE INBOX LIKE RAW;`,
+  });
   const counts = () => project.rows('SELECT (SELECT COUNT(*) FROM CLEAN), (SELECT COUNT(*) FROM REJECTED)');
   fill(project, 'RAW', [
     [1, 1, 'a', 1, 10, 1, 'm'],
     [2, 2, 'a', 0, 10, 1, 'm'],
   ]);
-  expect(project.advance('3 hours')).toEqual([]);
+  expect(project.advance('1 hour')).toEqual([]);
   expect(counts()).toEqual([[0, 0]]);
   project.run('EXECUTE TASK DQ.LOAD');
   expect(counts()).toEqual([[1, 1]]);

@@ -29,6 +29,11 @@ test('the file opens with the graph', () => {
   );
 });
 
+test("a gated table's file says that the gate checks it", () => {
+  const [, text] = [...build(gated).files].find(([path]) => path.includes('200_table'));
+  expect(text).toContain('-- Checked  at each run of the pipeline LOAD, by its gate');
+});
+
 test('a project without pipelines gets none of their procedures', () => {
   expect([...build().files.keys()].filter((path) => /_16\d_(?:pipeline|cleansed)/.test(path))).toEqual([]);
 });

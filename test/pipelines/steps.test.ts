@@ -124,3 +124,11 @@ test('a cron schedule keeps to its zone, on serverless tasks of bounded size', (
     LOAD__HEAVY: { warehouse: 'BIG_WH' },
   });
 });
+
+test('the operator hears of a pipeline that fails with no steward, and of one that is suspended', () => {
+  using project = deployProject({ definitions: [fetching({ steward: undefined })], setup: SETUP });
+  const toOperator = (span: string) => project.advance(span, 'platform@example.com').map(({ body }) => body);
+  expect(toOperator('90 minutes')).toEqual([expect.stringMatching(/SHOP\.DQ\.LOAD[^]*lacks a steward/)]);
+  project.run('ALTER TASK DQ.LOAD SUSPEND');
+  expect(toOperator('2 hours')).toEqual([expect.stringContaining('ALTER TASK SHOP.DQ.LOAD RESUME')]);
+});

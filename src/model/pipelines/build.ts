@@ -64,11 +64,15 @@ function withQuarantines(pipeline: Pipeline, cleansed: readonly Cleansed[]): Pip
 /** A table that we make knows its sources, and a gate takes the place of a schedule that the table did not name. */
 function linkedTables({ tables, cleansed, pipelines }: Linked): Table[] {
   const sources = sourcesByTable(cleansed, pipelines);
-  const gates = pipelines.flatMap(({ steps }) => steps).filter(({ action }) => action.kind === 'gate');
-  const gated = new Set(gates.flatMap((gate) => gate.tables));
+  const gated = new Map<string, string[]>();
+  for (const { name, steps } of pipelines) {
+    const checked = new Set(steps.flatMap((step) => (step.action.kind === 'gate' ? step.tables : [])));
+    for (const table of checked) gated.set(table, [...(gated.get(table) ?? []), name]);
+  }
   return tables.map((table) => ({
     ...table,
     sources: sources.get(table.name),
+    gatedBy: gated.get(table.name),
     schedule: gated.has(table.name) && !table.ownSchedule ? { kind: 'manual' } : table.schedule,
   }));
 }

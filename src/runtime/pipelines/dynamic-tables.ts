@@ -1,6 +1,9 @@
 import { nameParts, quoteName } from '../../sql/names.js';
 import { quoteText } from '../../sql/literals.js';
-import { shownRows, type ShownRow } from './shown.js';
+import { shownRows, type ShownRow } from '../db/shown.js';
+
+/** The RULE_NAME of the incident of a table that has stopped refreshing. */
+export const REFRESH = '(refresh)';
 
 export function shownDynamicTable(table: string): ShownRow | undefined {
   const parts = nameParts(table);

@@ -4,7 +4,7 @@ import type { Home } from '../../contract/stored.js';
 import { quoteText } from '../../sql/literals.js';
 import { nameParts, quoteName, quoteQualified } from '../../sql/names.js';
 import { execute, inTransaction } from '../db/execute.js';
-import { shownRows, type ShownRow } from './shown.js';
+import { shownRows, type ShownRow } from '../db/shown.js';
 import type { PipelineRow } from './stored.js';
 
 export function shownStreams(home: Home): ShownRow[] {
@@ -19,7 +19,7 @@ export function streamMark(pipeline: string): string {
 /** A stream stays with a table that is renamed or swapped, so it can be fresh and still watch the wrong one. */
 function watches(shown: ShownRow, source: string): boolean {
   const bare = (name: unknown): string => String(name).replace(/"/g, '');
-  return String(shown.stale) !== 'true' && bare(shown.table_name) === bare(source);
+  return shown.stale !== 'true' && bare(shown.table_name) === bare(source);
 }
 
 function sourceKind(source: string): string {

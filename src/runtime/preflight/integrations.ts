@@ -6,7 +6,7 @@ import { canonicalName, parseName, quoteName, quoteQualified } from '../../sql/n
 import { attempt } from '../db/execute.js';
 import type { Finding } from './finding.js';
 import { missingGrants, type Privileges } from './privileges.js';
-import { shownRows } from './shown.js';
+import { shownRows } from '../db/shown.js';
 
 export interface Integration {
   readonly kind: WebhookKind | 'email';

@@ -2,7 +2,7 @@ import { grantStatement, type Grant } from '../../sql/grants.js';
 import { canonicalName, parseName, quoteName, quoteQualified } from '../../sql/names.js';
 import { attempt } from '../db/execute.js';
 import type { Finding } from './finding.js';
-import { shownRows } from './shown.js';
+import { shownRows } from '../db/shown.js';
 
 /** What a role holds, itself or through the roles below it. */
 export interface Privileges {

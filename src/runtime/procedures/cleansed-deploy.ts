@@ -4,9 +4,10 @@ import { attempt, execute } from '../db/execute.js';
 import { readParts } from '../db/read-parts.js';
 import { EVERY_TABLE } from '../db/scope.js';
 import { writeRows } from '../db/write-rows.js';
-import { shownDynamicTable } from '../pipelines/dynamic-tables.js';
+import { REFRESH, shownDynamicTable } from '../pipelines/dynamic-tables.js';
 import { pipelinesPart } from '../pipelines/stored.js';
 import { restartIfBroken, shownStreams } from '../pipelines/streams.js';
+import { incidentEventsInsert, lastIncidentsPart, type IncidentEvent } from '../state/incidents.js';
 import { memoryInsert, memoryPart } from '../state/memory.js';
 
 /** Either one table to make, whose COMMENT ends with `version`, or all the tables to keep. */
@@ -20,7 +21,7 @@ interface CleansedState {
 /** The COMMENT of the dynamic table of that name, if there is one. */
 function commentOn(table: string): string | undefined {
   const found = shownDynamicTable(table);
-  return found === undefined ? undefined : String(found.comment);
+  return found === undefined ? undefined : (found.comment ?? '');
 }
 
 function isOurs(home: Home, comment: string): boolean {
@@ -44,7 +45,8 @@ function makeCleansed(home: Home, table: string, version: string, statement: str
 }
 
 function keepCleansed(home: Home, keep: readonly string[]): string {
-  const { made, pipelines } = readParts({
+  const { made, pipelines, incidents } = readParts({
+    incidents: lastIncidentsPart(home, { sql: 'RULE_NAME = ?', binds: [REFRESH] }),
     made: memoryPart<CleansedState>(home, 'cleansed', EVERY_TABLE),
     pipelines: pipelinesPart(home),
   });
@@ -57,6 +59,10 @@ function keepCleansed(home: Home, keep: readonly string[]): string {
     if (comment.ok) remember(home, tableName, false);
     notes.push(`${tableName}: ${comment.ok ? 'removed' : comment.error}`);
   }
+  const retired = incidents
+    .filter(({ open, tableName }) => open && !keep.includes(tableName))
+    .map((incident): IncidentEvent => ({ ...incident, event: 'RETIRED', note: 'The table was removed.' }));
+  writeRows([incidentEventsInsert(home, retired)]);
   // Replacing a table has made the streams on it stale. What cannot be mended here, the watchdog reports.
   for (const pipeline of pipelines) {
     if (pipeline.spec.trigger?.streams.some(({ source }) => keep.includes(source)) !== true) continue;

@@ -2,17 +2,15 @@ import type { Home } from '../../contract/stored.js';
 import { quoteQualified } from '../../sql/names.js';
 import { readRows } from '../db/read-parts.js';
 import { writeRows } from '../db/write-rows.js';
-import { shownDynamicTable } from '../pipelines/dynamic-tables.js';
+import { REFRESH, shownDynamicTable } from '../pipelines/dynamic-tables.js';
 import { problemInserts } from '../pipelines/problems.js';
 import type { StepResult } from '../pipelines/step-results.js';
 import { tablesPart } from '../state/tables.js';
 
-/** The RULE_NAME of its incidents. */
-const REFRESH = '(refresh)';
-
 function refreshResult(table: string): StepResult {
   const shown = shownDynamicTable(table);
-  const isStopped = shown?.scheduling_state === 'SUSPENDED' && shown.scheduler !== 'DISABLE';
+  // One that only a pipeline refreshes has no lag, and its step reports for it.
+  const isStopped = shown?.scheduling_state === 'SUSPENDED' && shown.target_lag !== undefined;
   if (shown !== undefined && !isStopped) return { name: REFRESH, status: 'SUCCEEDED' };
   const message = isStopped
     ? 'The table is suspended, so its rows no longer change. Snowflake does that after five failed refreshes: see ' +
@@ -23,7 +21,9 @@ function refreshResult(table: string): StepResult {
 
 /** The rules of a table that has stopped refreshing go on passing, on old rows. The watchdog's finalizer sends. */
 export function main(home: Home): string {
-  const tables = readRows(tablesPart(home, { sql: 'SPEC:sources IS NOT NULL', binds: [] }));
+  // A quarantine stops with its table, and has no row in DQ_TABLES unless it has rules of its own.
+  const made = `SELECT TABLE_NAME FROM ${home.schema}.DQ_STATE WHERE KIND = 'cleansed' AND STATE:present::BOOLEAN`;
+  const tables = readRows(tablesPart(home, { sql: `TABLE_NAME IN (${made})`, binds: [] }));
   for (const { tableName } of tables) writeRows(problemInserts(home, tableName, [refreshResult(tableName)]));
   return `${tables.length} watched`;
 }

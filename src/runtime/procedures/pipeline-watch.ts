@@ -7,7 +7,7 @@ import { ONE_MINUTE } from '../messages/time.js';
 import { isUnderWay, TASK_HISTORY_SPAN, taskOutcomes, type GraphRun } from '../pipelines/graph-run.js';
 import { problemInserts } from '../pipelines/problems.js';
 import { attemptsOf, finalStatus, forDeployedSteps, recordRun, shutGatesOf } from '../pipelines/record-run.js';
-import type { ShownRow } from '../pipelines/shown.js';
+import type { ShownRow } from '../db/shown.js';
 import { failedStep, resultOfTask, stepResults } from '../pipelines/step-results.js';
 import { pipelinesPart, type PipelineRow } from '../pipelines/stored.js';
 import { restartIfBroken, shownStreams } from '../pipelines/streams.js';

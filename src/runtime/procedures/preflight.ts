@@ -5,11 +5,12 @@ import { scalar } from '../db/execute.js';
 import { readParts } from '../db/read-parts.js';
 import { EVERY_TABLE } from '../db/scope.js';
 import { distinct, flatMapped } from '../lists.js';
+import { pipelinesPart, type PipelineRow } from '../pipelines/stored.js';
 import type { Finding } from '../preflight/finding.js';
 import { integrationFindings, type Integration } from '../preflight/integrations.js';
 import { missingGrants, readPrivileges } from '../preflight/privileges.js';
 import { policyFindings, readKinds, unseenTable } from '../preflight/relations.js';
-import { shownRows } from '../preflight/shown.js';
+import { shownRows } from '../db/shown.js';
 import { ruleRowsPart } from '../state/rules.js';
 import { settingsPart, tablesPart, type TableRow } from '../state/tables.js';
 
@@ -25,9 +26,9 @@ function roleToCheck(home: Home, options: unknown): string {
   return String(parts[0]);
 }
 
-function wantedIntegrations(settings: Settings, tables: readonly TableRow[]): Integration[] {
+function wantedIntegrations(settings: Settings, owned: readonly (TableRow | PipelineRow)[]): Integration[] {
   if (settings.notify === 'none') return [];
-  const stewards = flatMapped(tables, (table) => table.spec.stewards).concat(settings.stewards, settings.operator);
+  const stewards = flatMapped(owned, ({ spec }) => spec.stewards).concat(settings.stewards, settings.operator);
   const { emailIntegration } = settings;
   const email: Integration[] = emailIntegration === undefined ? [] : [{ kind: 'email', integration: emailIntegration }];
   return email.concat(webhooksOf(stewards));
@@ -35,9 +36,10 @@ function wantedIntegrations(settings: Settings, tables: readonly TableRow[]): In
 
 export function main(home: Home, needs: Pick<Usage, 'warehouse' | 'extra'>, options: unknown): Finding[] {
   const role = roleToCheck(home, options);
-  const { rules, tables, config, moment } = readParts({
+  const { rules, tables, pipelines, config, moment } = readParts({
     rules: ruleRowsPart(home, EVERY_TABLE),
     tables: tablesPart(home, EVERY_TABLE),
+    pipelines: pipelinesPart(home),
     config: settingsPart(home),
   });
   const active = rules.filter((rule) => rule.active && parseName(rule.tableName)?.length === 3);
@@ -51,7 +53,7 @@ export function main(home: Home, needs: Pick<Usage, 'warehouse' | 'extra'>, opti
   const kinds = readKinds(usage.tables);
   const reading = readingGrants(usage).map((grant) => ({ ...grant, on: kinds.get(grant.name) ?? grant.on }));
   const isUnseen = (grant: Grant): boolean => grant.on === 'TABLE' && !kinds.has(grant.name);
-  const integrations = flatMapped(config, ({ settings }) => wantedIntegrations(settings, tables));
+  const integrations = flatMapped(config, ({ settings }) => wantedIntegrations(settings, [...tables, ...pipelines]));
   const missing = missingGrants(
     privileges,
     homeGrants(usage).concat(

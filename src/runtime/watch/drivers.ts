@@ -5,7 +5,7 @@ import { canonicalName, nameParts, quoteName, quoteQualified } from '../../sql/n
 import { micros, type Part, readRows } from '../db/read-parts.js';
 import { flatMapped, groupedBy } from '../lists.js';
 import { withoutRowValues } from '../messages/phrases.js';
-import { shownRows } from '../preflight/shown.js';
+import { shownRows } from '../db/shown.js';
 import type { Symptom } from './problems.js';
 
 export interface DriverRun {

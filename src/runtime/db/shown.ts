@@ -1,7 +1,9 @@
-import { execute } from '../db/execute.js';
+import { execute } from './execute.js';
+
+export type ShownRow = Readonly<Record<string, string | undefined>>;
 
 /** The rows of a SHOW or DESCRIBE, as text by column name. */
-export function shownRows(statement: string): Record<string, string | undefined>[] {
+export function shownRows(statement: string): ShownRow[] {
   const { columns, rows } = execute(statement);
   return rows.map((row) => {
     const record: Record<string, string | undefined> = {};

@@ -127,9 +127,13 @@ export function describeCriteria({ fail, warn }: Criteria, describe = describeLi
 }
 
 /** What to add to the words of a check that counts what is wrong: nothing, if it tolerates nothing. */
-export function describeTolerance(criteria: Criteria): string {
+export function describeTolerance(criteria: Criteria, noun = 'row'): string {
+  const describe = (limit: Limit): string =>
+    limit.kind === 'range' && noun !== ''
+      ? `${describeLimit(limit)} ${noun}${limit.max === 1 ? '' : 's'}`
+      : describeLimit(limit);
   const strict = criteria.fail.kind === 'range' && criteria.fail.max === 0;
-  return strict ? '' : `, tolerating ${describeCriteria(criteria)}`;
+  return strict ? '' : `, tolerating ${describeCriteria(criteria, describe)}`;
 }
 
 /** The comparisons that a value inside the limit meets. Limits that need history have none. */

@@ -56,7 +56,7 @@ export const reconcilesRows = checkKind({
         failingRows: surplus,
       },
       criteria,
-      says: `Each ${keyed} is both here and in ${table}${compared === '' ? '' : `, with the same ${compared}`}${describeTolerance(criteria)}`,
+      says: `Each ${keyed} is both here and in ${table}${compared === '' ? '' : `, with the same ${compared}`}${describeTolerance(criteria, 'key')}`,
       unit: 'differing keys',
     };
   },

@@ -72,7 +72,7 @@ export const reconciles = checkKind({
         base: 'num' in criteria.fail || 'num' in (criteria.warn ?? {}) ? base : undefined,
       },
       criteria,
-      says: `T${ours.noun.slice(1)} equals ${theirs.noun} in ${table}${describeTolerance(criteria)}`,
+      says: `T${ours.noun.slice(1)} equals ${theirs.noun} in ${table}${describeTolerance(criteria, '')}`,
     };
   },
 });

@@ -30,7 +30,7 @@ export const unique = checkKind({
     return {
       measure: { kind: 'key', key, counted },
       criteria,
-      says: `${describeKey(columns)} is unique${counted === undefined ? ', NULL included' : ''}${describeTolerance(criteria)}`,
+      says: `${describeKey(columns)} is unique${counted === undefined ? ', NULL included' : ''}${describeTolerance(criteria, 'key')}`,
       unit: 'repeated keys',
       system: systemDmf('DUPLICATE_COUNT', columns),
     };

@@ -114,6 +114,7 @@ describe('a rule', () => {
       check.freshness(c.Z, { within: '90 minutes', groupBy: c.S }),
       'The newest Z is at most 90 minutes old, for each S.',
     ],
+    [c.N.unique({ tolerate: '2 rows' }), 'N is unique, tolerating at most 2 keys.'],
     [check.mean(c.N, { above: 1, warn: { min: 2 } }), 'The mean of N is above 1 (with a warning unless at least 2).'],
   ])('says what it means: %#', (rule, meaning) => expect(ruleOf(rule).meaning).toBe(meaning));
 });

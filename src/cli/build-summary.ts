@@ -5,12 +5,19 @@ import { counted, paint } from './print.js';
 
 const MAX_LISTED = 10;
 
-/** Each table with its engine and the reason for it. */
-export function describeTables({ tables }: Plan): string {
-  const lines = tables.map(
-    ({ name, rules, schedule, engine, reason }) =>
-      `${paint('bold', name)}: ${counted(rules.length, 'rule')}, ${schedule}\n  engine ${engine}, because ${reason}\n\n`,
-  );
+/** Each table that has rules, with its engine and the reason for it, then each pipeline. */
+export function describeTables(plan: Plan): string {
+  const tables = plan.tables.filter(({ rules }) => rules.length > 0);
+  const lines = [
+    ...tables.map(({ name, rules, schedule, driver, gatedBy, engine, reason }) => {
+      const when = driver === undefined && gatedBy !== undefined ? `at the gate of ${gatedBy.join(', ')}` : schedule;
+      return `${paint('bold', name)}: ${counted(rules.length, 'rule')}, ${when}\n  engine ${engine}, because ${reason}\n\n`;
+    }),
+    ...plan.pipelines.map(
+      ({ name, spec, schedule }) =>
+        `${paint('bold', name)}: a pipeline of ${counted(spec.steps.length, 'step')}, run ${schedule}\n\n`,
+    ),
+  ];
   const rules = tables.reduce((sum, table) => sum + table.rules.length, 0);
   return `${lines.join('')}Built ${counted(rules, 'rule')} on ${counted(tables.length, 'table')}.`;
 }

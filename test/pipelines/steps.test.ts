@@ -132,3 +132,9 @@ test('the operator hears of a pipeline that fails with no steward, and of one th
   project.run('ALTER TASK DQ.LOAD SUSPEND');
   expect(toOperator('2 hours')).toEqual([expect.stringContaining('ALTER TASK SHOP.DQ.LOAD RESUME')]);
 });
+
+test('the stewards hear of a pipeline whose root task was dropped', () => {
+  using project = deployProject({ definitions: [fetching()], setup: SETUP });
+  project.run('ALTER TASK DQ.LOAD SUSPEND; DROP TASK DQ.LOAD');
+  expect(project.advance('90 minutes', OPS).map(({ body }) => body)).toEqual([expect.stringContaining('LOAD is gone')]);
+});

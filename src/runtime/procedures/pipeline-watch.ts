@@ -7,7 +7,7 @@ import { ONE_MINUTE } from '../messages/time.js';
 import { isUnderWay, TASK_HISTORY_SPAN, taskOutcomes, type GraphRun } from '../pipelines/graph-run.js';
 import { problemInserts } from '../pipelines/problems.js';
 import { attemptsOf, finalStatus, forDeployedSteps, recordRun, shutGatesOf } from '../pipelines/record-run.js';
-import type { ShownRow } from '../db/shown.js';
+import { shownRows, type ShownRow } from '../db/shown.js';
 import { failedStep, resultOfTask, stepResults } from '../pipelines/step-results.js';
 import { pipelinesPart, type PipelineRow } from '../pipelines/stored.js';
 import { restartIfBroken, shownStreams } from '../pipelines/streams.js';
@@ -63,15 +63,26 @@ function watchStreams(home: Home, pipeline: PipelineRow, streams: readonly Shown
   writeRows(problemInserts(home, pipeline.rootTask, [result]));
 }
 
+/** Nothing else would notice, and the tables that only its gates check would keep their last results for ever. */
+function watchRoot(home: Home, pipeline: PipelineRow, tasks: readonly ShownRow[], now: number): void {
+  const { name, rootTask, deployedAt, spec } = pipeline;
+  // A deployment writes the row before it makes the task.
+  if (now - deployedAt < SILENCE || tasks.some((task) => task.name === name)) return;
+  const result = failedStep(START_STEP, `its task ${name} is gone. Run the file of the pipeline again`, '', spec.steps);
+  writeRows(problemInserts(home, rootTask, [result]));
+}
+
 /** It only records. The watchdog's finalizer sends. */
 export function main(home: Home): string {
   const { pipelines, runs, moment } = readParts({ pipelines: pipelinesPart(home), runs: unendedRunsPart(home) });
   const streams = pipelines.some(({ spec }) => spec.trigger !== undefined) ? shownStreams(home) : [];
+  const tasks = shownRows(`SHOW TASKS IN SCHEMA ${home.schema}`);
   const failures: string[] = [];
   for (const pipeline of pipelines) {
     const watched = attempt(() => {
       for (const run of runs) if (run.pipeline === pipeline.name) endAbandonedRun(home, pipeline, run, moment.now);
       watchStreams(home, pipeline, streams);
+      watchRoot(home, pipeline, tasks, moment.now);
     });
     if (!watched.ok) failures.push(`${pipeline.name}: ${watched.error}`);
   }

@@ -76,7 +76,7 @@ export interface Sandbox extends Connection {
   advance(milliseconds: number): void;
   now(): Date;
   /** Creates or replaces the table with the exact name [database, schema, table], and its database and schema. */
-  loadFile(table: readonly string[], file: DataFile): void;
+  loadFile(table: readonly string[], file: DataFile): readonly ResultColumn[];
   readonly outbox: Message[];
   readonly counters: Counters;
   /** The hook may throw (a fault), or run statements in another session (a race). Those do not reach it. */

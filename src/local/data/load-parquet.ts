@@ -1,5 +1,5 @@
 import type { ResultColumn, Sandbox } from '../../sandbox/index.js';
-import { nameParts, quoteQualified } from '../../sql/names.js';
+import { nameParts } from '../../sql/names.js';
 import { inputError } from '../input-error.js';
 import { snowflakeType } from './column-types.js';
 import type { TableFile } from './find-files.js';
@@ -9,8 +9,7 @@ import type { DeclaredColumn } from './types.js';
 /** Reads a Parquet file in place, under the names and types that the rules declare. Gives its columns' names. */
 export function loadParquet(sandbox: Sandbox, { path, name, table }: TableFile): string[] {
   const declared = table?.columns ?? [];
-  sandbox.loadFile(nameParts(name), { path, format: 'parquet' });
-  const stored = sandbox.execute(`SELECT * FROM ${quoteQualified(name)} LIMIT 0`).columns;
+  const stored = sandbox.loadFile(nameParts(name), { path, format: 'parquet' });
   const cells = stored.map((column) => column.name);
   const names = nameColumns(
     { file: path, line: 1, cells },

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { DataFile } from '../../api.js';
+import type { DataFile, ResultColumn } from '../../api.js';
 import type { SqlType } from '../../syntax/types.js';
 import { importColumn } from '../../translate/index.js';
 import type { Execution } from '../execution.js';
@@ -9,7 +9,7 @@ import { openParquet } from './parquet.js';
 
 const LARGE_FILE_BYTES = 1_000_000;
 
-export function loadFile(execution: Execution, parts: readonly string[], file: DataFile): void {
+export function loadFile(execution: Execution, parts: readonly string[], file: DataFile): readonly ResultColumn[] {
   const { catalog, engine } = execution.account;
   const name = execution.qualify(parts);
   if (statSync(file.path).size > LARGE_FILE_BYTES) engine.scaleUp();
@@ -24,12 +24,12 @@ export function loadFile(execution: Execution, parts: readonly string[], file: D
   );
   catalog.ensureDatabase(name.database);
   catalog.ensureSchema(name.database, name.schema);
-  catalog.createTable({
+  return catalog.createTable({
     name,
     columns: columns.map(({ header, type }) => ({ name: nameOf(header), type })),
     replace: true,
     contents: { sql: `SELECT ${values.join(', ')} FROM ${source}`, inPlace: file.format === 'parquet' },
-  });
+  }).columns;
 }
 
 function own(record: Readonly<Record<string, string>> | undefined, key: string): string | undefined {

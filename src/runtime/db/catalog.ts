@@ -10,6 +10,7 @@ export interface TableFacts {
   readonly type: string;
   readonly dynamic: boolean;
   readonly iceberg: boolean;
+  readonly hybrid: boolean;
   readonly rows?: number;
   readonly bytes?: number;
   readonly created: number;
@@ -62,6 +63,7 @@ export function readTableFacts(tables: readonly string[]): Map<string, Attempt<T
     type: 'TABLE_TYPE',
     dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
     iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
+    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
     rows: 'ROW_COUNT',
     bytes: 'BYTES',
     created: micros('CREATED'),

@@ -23,7 +23,7 @@ const WRITTEN_COLUMNS = {
 const SAME_ROW =
   'SOURCE RULE_NAME TABLE_NAME COLUMN_NAME DMF_NAME DMF_ARGS DMF_SCHEDULE ACTIVE_FLAG EXPECTATION SEVERITY'
     .split(' ')
-    .map((column) => `EQUAL_NULL(m.${column}, s.${column})`)
+    .map((column) => `EQUAL_NULL(DMF_METADATA.${column}, s.${column})`)
     .join(' AND ');
 
 function updateRows(home: Home, rows: readonly Readonly<Record<string, unknown>>[], assignments: string): void {
@@ -32,7 +32,7 @@ function updateRows(home: Home, rows: readonly Readonly<Record<string, unknown>>
     columns: { ...WRITTEN_COLUMNS, applied: 'boolean', scheduled: 'boolean', fresh: 'boolean' } as const,
     rows: uniqueBy(rows, (row) => JSON.stringify(Object.keys(WRITTEN_COLUMNS).map((field) => row[field]))),
   };
-  const update = `UPDATE ${home.schema}.DMF_METADATA m SET ${assignments}`;
+  const update = `UPDATE ${home.schema}.DMF_METADATA SET ${assignments}`;
   inTransaction(() => withRows(source, (select) => `${update} FROM (${select}) s WHERE ${SAME_ROW}`));
 }
 
@@ -66,9 +66,9 @@ export function stampApplied(home: Home, rows: readonly RuleRow[], outcomes: rea
     home,
     changed,
     `DMF_APPLIED_FLAG = IFF(s.APPLIED, 'Y', 'N'),
-    ATTACHED_AT = IFF(s.APPLIED AND (s.FRESH OR m.ATTACHED_AT IS NULL), CURRENT_TIMESTAMP(), m.ATTACHED_AT),
+    ATTACHED_AT = IFF(s.APPLIED AND (s.FRESH OR ATTACHED_AT IS NULL), CURRENT_TIMESTAMP(), ATTACHED_AT),
     SCHEDULE_APPLIED_FLAG = IFF(s.SCHEDULED, 'Y', 'N'),
-    SCHEDULE_ATTACHED_AT = IFF(s.SCHEDULED, CURRENT_TIMESTAMP(), m.SCHEDULE_ATTACHED_AT),
+    SCHEDULE_ATTACHED_AT = IFF(s.SCHEDULED, CURRENT_TIMESTAMP(), SCHEDULE_ATTACHED_AT),
     UNSET_AT = IFF(s.APPLIED, NULL, CURRENT_TIMESTAMP()),
     UNSET_BY = IFF(s.APPLIED, NULL, CURRENT_USER())`,
   );

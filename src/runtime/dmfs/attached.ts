@@ -15,12 +15,14 @@ export interface Expectation {
 export interface AttachedDmf extends Omit<Association, 'lambda'> {
   readonly id: string;
   readonly status: string;
+  /** It has a WITHIN GROUP, and so gives a value for each group and none for the table. */
+  readonly grouped: boolean;
   readonly expectations: readonly Expectation[];
 }
 
 export interface TableDmfs {
   /** The word after ALTER. */
-  readonly kind: 'TABLE' | 'DYNAMIC TABLE' | 'VIEW' | 'MATERIALIZED VIEW';
+  readonly kind: 'TABLE' | 'DYNAMIC TABLE' | 'ICEBERG TABLE' | 'VIEW' | 'MATERIALIZED VIEW';
   readonly attached: readonly AttachedDmf[];
 }
 
@@ -36,6 +38,7 @@ interface ReferenceRow {
   readonly args?: readonly ReferenceArgument[];
   readonly status?: string;
   readonly filter?: string;
+  readonly grouped: boolean;
   readonly name?: string;
   readonly expression?: string;
 }
@@ -46,13 +49,15 @@ const REFERENCE_FIELDS = {
   args: 'r.REF_ARGUMENTS',
   status: 'r.SCHEDULE_STATUS',
   filter: 'r.PROPERTIES:filter::VARCHAR',
+  grouped: 'r.PROPERTIES:within_group::VARCHAR IS NOT NULL',
   name: 'e.EXPECTATION_NAME',
   expression: 'e.EXPECTATION_EXPRESSION',
 };
 
-function kindOf({ type, dynamic }: TableFacts): TableDmfs['kind'] {
+function kindOf({ type, dynamic, iceberg }: TableFacts): TableDmfs['kind'] {
   if (type === 'VIEW' || type === 'MATERIALIZED VIEW') return type;
-  return dynamic ? 'DYNAMIC TABLE' : 'TABLE';
+  if (dynamic) return 'DYNAMIC TABLE';
+  return iceberg ? 'ICEBERG TABLE' : 'TABLE';
 }
 
 function referencesOf(table: string, kind: TableDmfs['kind']): string {
@@ -65,12 +70,13 @@ function referencesOf(table: string, kind: TableDmfs['kind']): string {
 
 function attachedFrom(rows: readonly ReferenceRow[]): AttachedDmf[] {
   const all = new Map<string, AttachedDmf & { expectations: Expectation[] }>();
-  for (const { id, dmf, args = [], status = '', filter, name, expression = '' } of rows) {
+  for (const { id, dmf, args = [], status = '', filter, grouped, name, expression = '' } of rows) {
     const other = args.find((arg) => arg.columns !== undefined);
     const attached = all.get(id) ?? {
       id,
       status,
       filter,
+      grouped,
       dmf: canonicalName(dmf),
       columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
       second:

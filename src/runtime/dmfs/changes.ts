@@ -24,6 +24,8 @@ export interface Ownership {
   readonly prefix: string;
   /** Our DMFs read the table as this role. */
   readonly role?: string;
+  /** The expectations whose DMFs we left running. */
+  readonly running: readonly string[];
 }
 
 /** Snowflake allows one association for each of these. */
@@ -69,7 +71,7 @@ function ownChange(
   native: Association,
   wanted: readonly WantedDmf[],
   attached: AttachedDmf | undefined,
-  { prefix, role }: Ownership,
+  { prefix, role, running }: Ownership,
 ): Pick<DmfChange, 'kind' | 'clauses'> {
   const want = expectationsFor(wanted, '');
   const have = attached?.expectations.filter(({ name }) => name.startsWith(prefix)) ?? [];
@@ -77,7 +79,12 @@ function ownChange(
   const setState = `MODIFY ${referenceTo(native)} ${scheduled ? 'RESUME' : 'SUSPEND'}`;
   const isCurrent = lacking(want, have).length + lacking(have, want).length === 0;
   if (attached !== undefined && isCurrent && !attached.status.includes('DOES_NOT_EXIST')) {
-    return { kind: 'keep', clauses: attached.status.startsWith('STARTED') === scheduled ? [] : [setState] };
+    // A role that does not own the table is told SUSPENDED, whatever the truth.
+    const isRunning =
+      attached.status === 'SUSPENDED'
+        ? want.some(({ name }) => running.includes(name))
+        : attached.status.startsWith('STARTED');
+    return { kind: 'keep', clauses: isRunning === scheduled ? [] : [setState] };
   }
   const all = want.concat(lacking(attached?.expectations ?? [], have));
   const add =
@@ -95,6 +102,7 @@ function refusalOf({ native }: WantedDmf, holder: WantedDmf | AttachedDmf): stri
     if (holder.native.lambda === native.lambda && holder.native.filter === native.filter) return undefined;
     return `${taken}, with another condition, for the rule ${holder.rule?.ruleName ?? ''}. Merge the two rules.`;
   }
+  if (holder.grouped) return `${taken} by someone else, and measures groups. Drop that one, or use engine: 'scan'.`;
   if (native.lambda === undefined && holder.filter === native.filter) return undefined;
   return `${taken} by someone else, and its condition may not be this rule's. Drop that one, or use engine: 'scan'.`;
 }

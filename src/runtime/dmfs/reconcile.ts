@@ -1,12 +1,12 @@
 // Makes the DMFs on tables what their rules say. It never throws for a table: what goes wrong is in the outcome.
 import type { Home } from '../../contract/stored.js';
-import { quoteQualified } from '../../sql/names.js';
-import { attempt, execute, type Attempt } from '../db/execute.js';
+import { attempt, type Attempt } from '../db/execute.js';
 import { writeRows } from '../db/write-rows.js';
 import { flatMapped, inGroupsOf } from '../lists.js';
 import type { LiveRule } from '../rules/rule.js';
 import type { Loaded } from '../run/load.js';
 import { memoryInsert, type DmfState, type Memory } from '../state/memory.js';
+import { alterDmfs } from './alter.js';
 import { readAttached, type TableDmfs } from './attached.js';
 import { dmfChanges, isOurs, type DmfChange } from './changes.js';
 import { chooseSchedule, setSchedule } from './schedule.js';
@@ -41,7 +41,12 @@ function reconcileTable(home: Home, loaded: Loaded, watched: Watched, found: Tab
   const { prefix } = home;
   const before = loaded.recall<DmfState>('dmf', tableName);
   const wanted = wantedDmfs(home, watched);
-  const ownership = { prefix, role: loaded.moment.role };
+  const ownership = { prefix, role: loaded.moment.role, running: before?.running ?? [] };
+  let state = before;
+  const remember = (next: DmfState): void => {
+    writeRows([memoryInsert(home, [dmfMemory(tableName, next)])]);
+    state = next;
+  };
   const others = found.attached.filter((attached) => !isOurs(attached, prefix));
   const complain = (message: string, rule?: LiveRule): void => {
     outcome.problems.push({ table: tableName, rule: rule?.ruleName, message });
@@ -53,7 +58,7 @@ function reconcileTable(home: Home, loaded: Loaded, watched: Watched, found: Tab
     const choice = chooseSchedule(watched, { ours: before?.schedule, isAttaching, hasOthers: others.length > 0 });
     // Written first, so that a run that ends halfway leaves nothing that we would not clear away later.
     if (before?.attached !== true || before.schedule !== choice.ours) {
-      writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: true, schedule: choice.ours })])]);
+      remember({ ...before, attached: true, schedule: choice.ours });
     }
     if (choice.problem !== undefined) complain(choice.problem);
     if (choice.set !== undefined) {
@@ -67,12 +72,20 @@ function reconcileTable(home: Home, loaded: Loaded, watched: Watched, found: Tab
   }
 
   for (const { wanted: refused, reason } of planned.refusals) complain(reason, refused.rule);
-  const alter = `ALTER ${found.kind.replace('MATERIALIZED ', '')} ${quoteQualified(tableName)}`;
+  const alterAs = found.kind === 'MATERIALIZED VIEW' ? 'VIEW' : found.kind;
+  const running: string[] = [];
   for (const change of planned.changes) {
-    const ran = attempt(() => change.clauses.forEach((clause) => execute(`${alter} ${clause}`)));
+    const ran = attempt(() => change.clauses.forEach((clause) => alterDmfs(tableName, alterAs, clause)));
+    // After a failure it counts as the opposite of what is wanted, so that the next run tries again.
+    if (change.wanted.some((one) => one.scheduled) === ran.ok) {
+      running.push(...change.wanted.map((one) => one.expectationName));
+    }
     if (ran.ok) outcome.done.push(change);
     else if (change.wanted.length === 0) complain(ran.error);
     else for (const { rule } of change.wanted) complain(ran.error, rule);
+  }
+  if (state?.attached === true && wanted.length > 0 && running.join() !== ownership.running.join()) {
+    remember({ ...state, running });
   }
   const hadLostAll = before?.attached === true && found.attached.length === others.length;
   outcome.repaired = hadLostAll && outcome.done.some(({ kind }) => kind === 'attach');
@@ -82,7 +95,7 @@ function reconcileTable(home: Home, loaded: Loaded, watched: Watched, found: Tab
       expectations.every(({ name }) => name.startsWith(prefix)),
     );
     if (before.schedule !== undefined && others.length === 0 && isBare) setSchedule(tableName, found.kind, undefined);
-    writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: false })])]);
+    remember({ attached: false });
   }
 }
 

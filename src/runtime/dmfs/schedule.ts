@@ -3,6 +3,7 @@ import { quoteText } from '../../sql/literals.js';
 import { quoteQualified } from '../../sql/names.js';
 import { execute } from '../db/execute.js';
 import { distinct, flatMapped } from '../lists.js';
+import { alterDmfs } from './alter.js';
 import type { TableDmfs } from './attached.js';
 import type { Watched } from './wanted.js';
 
@@ -61,5 +62,5 @@ export function chooseSchedule({ tableName, table, rules }: Watched, need: Sched
 export function setSchedule(tableName: string, kind: TableDmfs['kind'], schedule: string | undefined): void {
   const clause =
     schedule === undefined ? 'UNSET DATA_METRIC_SCHEDULE' : `SET DATA_METRIC_SCHEDULE = ${quoteText(schedule)}`;
-  execute(`ALTER ${kind} ${quoteQualified(tableName)} ${clause}`);
+  alterDmfs(tableName, kind, clause);
 }

@@ -17,13 +17,17 @@ interface NativeState {
 interface NativeRow {
   readonly id: string;
   readonly at: number;
-  readonly value?: number;
+  /** Text, as TO_JSON would write a NaN in a way that JSON.parse refuses. */
+  readonly text?: string;
 }
 
 const FIRST_LOOK_BACK = 7 * ONE_DAY;
 
 /** Undefined where the number alone cannot decide. */
-function nativeResult(rule: LiveRule, { at, value }: NativeRow, runId: string): Result | undefined {
+function nativeResult(rule: LiveRule, { at, text }: NativeRow, runId: string): Result | undefined {
+  // A NULL result is stored as 0, so a row with no value is a run that measured nothing.
+  if (text === undefined) return undefined;
+  const value = Number(text);
   const { criteria, native } = rule;
   const stamp = { runId, measurementTime: at, source: 'NATIVE' };
   if (native?.verdict === true) {
@@ -32,8 +36,8 @@ function nativeResult(rule: LiveRule, { at, value }: NativeRow, runId: string): 
     return resultOf(rule, stamp, { status: 'FAILED', message: "It failed Snowflake's own run." });
   }
   if ([criteria.fail, criteria.warn].some((limit) => limit !== undefined && limit.kind !== 'range')) return undefined;
-  // Snowflake stores a NULL as 0, which matters unless the DMF counts.
-  const mayBeNull = value === 0 && native?.dmf.endsWith('_COUNT') !== true;
+  // Snowflake stores a NULL as 0, and only its own counts are never NULL.
+  const mayBeNull = value === 0 && !/^SNOWFLAKE\.CORE\.\w+_COUNT$/.test(native?.dmf ?? '');
   if (mayBeNull && judge(criteria, { value }).status !== judge(criteria, {}).status) return undefined;
   return readingResult(rule, stamp, { value }, []);
 }
@@ -46,7 +50,7 @@ export function readNativeResults(loaded: Loaded, references: ReadonlyMap<LiveRu
     loaded.recall<NativeState>('native', rule.tableName, rule.ruleName)?.upTo ?? now - FIRST_LOOK_BACK;
   const since = Array.from(references.keys()).reduce((least, rule) => Math.min(least, readUpTo(rule)), now);
   const rows = readRows<NativeRow>({
-    fields: { id: 'REFERENCE_ID', at: micros('MEASUREMENT_TIME'), value: 'TRY_TO_DOUBLE(VALUE::VARCHAR)' },
+    fields: { id: 'REFERENCE_ID', at: micros('MEASUREMENT_TIME'), text: 'VALUE::VARCHAR' },
     from: `SNOWFLAKE.LOCAL.DATA_QUALITY_MONITORING_RESULTS
       WHERE REFERENCE_ID IN (${distinct(Array.from(references.values())).map(quoteText).join(', ')})
         AND MEASUREMENT_TIME > TO_TIMESTAMP_LTZ(${since}, 6)`,

@@ -6,7 +6,7 @@ export interface Reading extends Measured {
   readonly detail?: string;
 }
 
-/** Undefined for NULL. Snowflake hands JavaScript a number that is too big for it as text. */
+/** Undefined for NULL. The value of an expectation comes as text. */
 export function numberIn(cell: unknown): number | undefined {
   if (cell === null || cell === undefined) return undefined;
   if (typeof cell === 'number') return cell;

@@ -25,7 +25,7 @@ export function readInputs(tables: readonly Watched[]): Inputs {
   readTableFacts(distinct(flatMapped(rules, tablesReadBy))).forEach((read, table) => {
     const facts = read.ok ? read.value[0] : undefined;
     // The rows of any other kind can change while its LAST_ALTERED does not.
-    if (facts?.type !== 'BASE TABLE' || facts.dynamic || facts.iceberg) return;
+    if (facts?.type !== 'BASE TABLE' || facts.dynamic || facts.iceberg || facts.hybrid) return;
     stands.set(table, [facts.created, facts.altered, facts.rows].join(' '));
   });
   const inputs = new Map<LiveRule, string>();

@@ -26,7 +26,8 @@ function numberFigures(value: string): Record<string, string> {
     stddev: `STDDEV(${value})`,
     q1: quartile(0.25),
     q3: quartile(0.75),
-    skew: `SKEW(${value})`,
+    // Its formula divides by the variance, and Snowflake does not say what a constant column gives.
+    skew: `IFF(MIN(${value}) < MAX(${value}), SKEW(${value}), NULL)`,
   };
 }
 

@@ -59,6 +59,8 @@ export interface PauseState {
 export interface DmfState {
   readonly attached: boolean;
   readonly schedule?: string;
+  /** The expectations whose DMFs we left running. */
+  readonly running?: readonly string[];
 }
 
 export function memoryPart<State>(home: Home, kind: string, scope: Scope): Part<Memory<State>> {

@@ -16,7 +16,9 @@ export interface ColumnDefinition extends Omit<ColumnSpec, 'type'> {
 }
 
 const NOT_COLUMN_NAMES =
-  'CONSTRAINT CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP'.split(' ');
+  'CONSTRAINT CURRENT_DATE CURRENT_ROLE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP'.split(
+    ' ',
+  );
 
 export function parseColumnDefinition(cursor: Cursor): ColumnDefinition {
   if (NOT_COLUMN_NAMES.includes(cursor.keyword())) throw cursor.unexpected();

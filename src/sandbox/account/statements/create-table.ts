@@ -33,8 +33,10 @@ export function parseCreateTable(cursor: Cursor, registry: Registry): CoreStatem
       const existing = catalog.find(name, session);
       if (header.existing === 'keep' && existing?.kind === 'table' && existing.session === session)
         return skipped(name.name);
+      const shape = shapeOf(execution);
       const table = catalog.createTable({
-        ...shapeOf(execution),
+        ...shape,
+        columns: shape.columns.map((column) => ({ ...column, type: collatedByDefault(column.type, options) })),
         name,
         session,
         replace: header.existing === 'replace',
@@ -45,6 +47,10 @@ export function parseCreateTable(cursor: Cursor, registry: Registry): CoreStatem
       return `Table ${name.name} successfully created.`;
     },
   };
+}
+
+function collatedByDefault(type: SqlType, { collation }: RelationOptions): SqlType {
+  return type.kind === 'text' && collation ? { ...type, collation: type.collation ?? collation } : type;
 }
 
 /** Tables and views have no column of the type of a bare NULL. */

@@ -8,6 +8,7 @@ const IGNORED_PROPERTIES = ['CHANGE_TRACKING', 'DATA_RETENTION_TIME_IN_DAYS', 'M
 
 export interface RelationOptions {
   comment?: string;
+  collation?: string;
   readonly actions: RelationAction[];
 }
 
@@ -22,6 +23,8 @@ export function parseRelationOptions(
     const action = firstOf(cursor, registry.createClauses);
     if (action) options.actions.push(action);
     else if (cursor.accept('COMMENT', '=')) options.comment = cursor.string();
+    else if (within === 'CREATE TABLE' && cursor.accept('DEFAULT_DDL_COLLATION', '='))
+      options.collation = cursor.string();
     else if (!cursor.accept('COPY', 'GRANTS') && !acceptStorageOption(cursor))
       throw unknownClause(cursor, `${within} ...`);
   }

@@ -1,6 +1,8 @@
 // What real accounts have and a fresh sandbox has not.
 import { afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { alterDmfs } from '../../src/runtime/dmfs/alter.js';
+import { readAttached } from '../../src/runtime/dmfs/attached.js';
+import { readInputs } from '../../src/runtime/measure/unchanged.js';
 import { quoteName } from '../../src/sql/names.js';
 import { deployProject, type DeployedProject } from '../support/project.js';
 
@@ -89,7 +91,7 @@ it("shows a hand-written row's pass as overdue once the watchdog has stopped", (
   );
 });
 
-describe('altering the DMFs of an Iceberg table', () => {
+describe('kinds of table that the sandbox lacks', () => {
   afterEach(() => vi.unstubAllGlobals());
 
   function sentWhenRefusing(refused: RegExp) {
@@ -105,7 +107,32 @@ describe('altering the DMFs of an Iceberg table', () => {
     return sent;
   }
 
-  it('uses whichever command the account takes, or gives both errors', () => {
+  function listAs(facts: object) {
+    const row = ['part0', JSON.stringify({ inSchema: 'S', inTable: 'T', type: 'BASE TABLE', ...facts })];
+    vi.stubGlobal('snowflake', {
+      createStatement({ sqlText }: { sqlText: string }) {
+        let left = sqlText.includes('INFORMATION_SCHEMA.TABLES') ? 1 : 0;
+        const cursor = { next: () => left-- > 0, getColumnValue: (at: number) => row[at - 1] };
+        return { execute: () => cursor, getColumnCount: () => 2, getColumnName: String, getQueryId: () => '' };
+      },
+    });
+  }
+
+  it.each([
+    [false, 1],
+    [true, 0],
+  ])('skips an unchanged table only if it is not hybrid (%s)', (hybrid, skippable) => {
+    listAs({ hybrid });
+    const rule = { tableName: 'D.S.T', method: { by: 'sql' }, row: {}, criteria: { fail: { kind: 'range' } } };
+    expect(readInputs([{ table: { spec: { skipUnchanged: true } }, rules: [rule] }] as never).size).toBe(skippable);
+  });
+
+  it('knows an Iceberg table', () => {
+    listAs({ iceberg: true });
+    expect(readAttached(['D.S.T']).get('D.S.T')).toMatchObject({ value: { kind: 'ICEBERG TABLE' } });
+  });
+
+  it('alters one by whichever command the account takes, or gives both errors', () => {
     expect(sentWhenRefusing(/ALTER TABLE/)).toEqual(['ALTER ICEBERG TABLE D.S.T X']);
     expect(sentWhenRefusing(/ICEBERG/)).toEqual(['ALTER ICEBERG TABLE D.S.T X', 'ALTER TABLE D.S.T X']);
     expect(() => sentWhenRefusing(/ALTER/)).toThrow('Refused 1. As ALTER TABLE: Refused 2.');

@@ -37,6 +37,7 @@ export function makePlan(model: Model, former: readonly Subject[]): Plan {
     settings: { ...config.settings, suites: suites.length === 0 ? undefined : suites },
     watchdogSeconds: watchdog && frequencyOf(watchdog).longestGapSeconds,
     tables,
+    profiled: model.tables.filter(({ profile }) => profile !== undefined).map(({ name }) => name),
     graphs,
     pipelines: model.pipelines.map((pipeline) => planPipeline(pipeline, config)),
     cleansed: planCleansed(model),

@@ -69,6 +69,8 @@ export interface Plan {
   /** The longest gap between two runs of the watchdog. Absent when it is run by hand. */
   readonly watchdogSeconds?: number;
   readonly tables: readonly TablePlan[];
+  /** The tables that have a profile, with rules or without. */
+  readonly profiled: readonly string[];
   readonly graphs: readonly GraphPlan[];
   readonly pipelines: readonly PipelinePlan[];
   /** Each comes after those that it reads. */

@@ -1,16 +1,18 @@
-import { webhooksOf, type Usage, type Webhook } from '../sql/grants.js';
+import { readingGrants, webhooksOf, type Usage, type Webhook } from '../sql/grants.js';
 import { canonicalName } from '../sql/names.js';
 import { pipelineGrants } from './pipelines/grants.js';
 import type { Plan } from './plan.js';
 
 export function usageOf(plan: Plan): Usage {
-  const { home, warehouse, tables } = plan;
+  const { home, warehouse, tables, profiled } = plan;
+  const profiling = readingGrants({ home, native: false, tables: profiled, extra: [] });
   return {
     home,
     warehouse: warehouse === undefined ? undefined : canonicalName([warehouse]),
     native: tables.some(({ engine }) => engine === 'dmf'),
+    nativeSchedule: tables.some(({ spec }) => spec.nativeSchedule !== undefined),
     tables: tables.flatMap(({ name, rules }) => [name, ...rules.flatMap(({ spec }) => spec.reads ?? [])]),
-    extra: pipelineGrants(plan),
+    extra: [...profiling, ...pipelineGrants(plan)],
   };
 }
 

@@ -75,7 +75,7 @@ export function accountFiles(plan: Plan): { paths: string[]; context: object } {
       warehouse: plan.warehouse === undefined ? '' : quoteName(plan.warehouse),
       homeGrants: grantLines(homeGrants(usage), role),
       runningGrants: grantLines(runningGrants(usage), role),
-      objectGrants: [...readingGrants(usage), ...usage.extra].map((grant) => grantText(grant, role)),
+      objectGrants: [...new Set([...readingGrants(usage), ...usage.extra].map((grant) => grantText(grant, role)))],
       email: email === undefined ? '' : quoteQualified(email),
       webhooks: webhooks.map((webhook) => webhookContext(plan.home, webhook)),
       ...uninstallContext(plan),

@@ -14,8 +14,12 @@ export interface Grant {
 export interface Usage {
   readonly home: string;
   readonly warehouse?: string;
-  /** Whether any rule is attached as a DMF. */
+  /** Whether any table has the dmf engine. */
   readonly native: boolean;
+  /** Hand-written rules attach DMFs, but have no alert. */
+  readonly handWritten?: boolean;
+  /** Whether runs read the results of Snowflake's own DMF schedule. */
+  readonly nativeSchedule?: boolean;
   /** Every table that a rule reads. */
   readonly tables: readonly string[];
   /** What the project needs besides, such as the right to make a stream. */
@@ -42,12 +46,14 @@ function each(privileges: readonly string[], on: string, names: readonly string[
 }
 
 /** What it takes to run tasks and alerts, and to attach DMFs. */
-export function runningGrants({ warehouse, native }: Usage): Grant[] {
+export function runningGrants({ warehouse, native, handWritten = false, nativeSchedule = false }: Usage): Grant[] {
+  const attaches = native || handWritten;
   const drivers = native ? ['TASK', 'ALERT'] : ['TASK'];
   const kinds = warehouse === undefined ? drivers.concat(drivers.map((driver) => 'MANAGED ' + driver)) : drivers;
-  const executes = kinds.concat(native ? ['DATA METRIC FUNCTION'] : []).map((kind) => 'EXECUTE ' + kind);
+  const executes = kinds.concat(attaches ? ['DATA METRIC FUNCTION'] : []).map((kind) => 'EXECUTE ' + kind);
   return each(executes, 'ACCOUNT', ['']).concat(
-    each(['USAGE'], 'DATABASE ROLE', native ? ['SNOWFLAKE.DATA_METRIC_USER'] : []),
+    each(['USAGE'], 'DATABASE ROLE', attaches ? ['SNOWFLAKE.DATA_METRIC_USER'] : []),
+    each(['USAGE'], 'APPLICATION ROLE', nativeSchedule ? ['SNOWFLAKE.DATA_QUALITY_MONITORING_VIEWER'] : []),
     each(['USAGE'], 'WAREHOUSE', warehouse === undefined ? [] : [warehouse]),
   );
 }
@@ -71,9 +77,7 @@ export function readingGrants({ home, tables }: Usage): Grant[] {
 /** `role` is SQL. */
 export function grantStatement({ privilege, on, name }: Grant, role: string): string {
   const object = on === 'ACCOUNT' ? on : `${on} ${quoteQualified(name)}`;
-  return on === 'DATABASE ROLE'
-    ? `GRANT ${object} TO ROLE ${role};`
-    : `GRANT ${privilege} ON ${object} TO ROLE ${role};`;
+  return on.endsWith(' ROLE') ? `GRANT ${object} TO ROLE ${role};` : `GRANT ${privilege} ON ${object} TO ROLE ${role};`;
 }
 
 function channelsOf(stewards: readonly Steward[]): Channel[] {

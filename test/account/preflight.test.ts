@@ -63,3 +63,17 @@ test('it names the policies that could hide rows, a table that does not exist an
     { PROBLEM: expect.stringContaining('DQ_PD'), FIX: 'Run account/webhooks.sql.' },
   ]);
 });
+
+test('a hand-written rule in a project on scan needs the privileges of DMFs, and none for alerts', () => {
+  const { role, run, preflight } = deployed([table('ORDERS', { engine: 'scan' })]);
+  run(`INSERT INTO DQ.DMF_METADATA (RULE_NAME, TABLE_NAME, COLUMN_NAME, DMF_NAME, DMF_SCHEDULE)
+    VALUES ('by hand', 'orders', 'ID', 'NULL_COUNT', '60 MINUTE')`);
+  const fixes = preflight('MISSING').map((row) => row.FIX);
+  expect(fixes).toEqual([
+    `GRANT EXECUTE DATA METRIC FUNCTION ON ACCOUNT TO ROLE ${role};`,
+    `GRANT DATABASE ROLE SNOWFLAKE.DATA_METRIC_USER TO ROLE ${role};`,
+    `GRANT APPLICATION ROLE SNOWFLAKE.DATA_QUALITY_MONITORING_VIEWER TO ROLE ${role};`,
+  ]);
+  run(fixes.join('\n'));
+  expect(preflight('MISSING')).toEqual([]);
+});

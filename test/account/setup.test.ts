@@ -39,6 +39,14 @@ test('a serverless project on dmf gets the managed and DMF privileges', () => {
   );
 });
 
+test("a table that is only profiled can be read, and so can the results of Snowflake's own schedule", () => {
+  const profiled = table('OPEN_ORDERS', { columns: {}, steward: undefined, profile: { schedule: '24 hours' } });
+  const day = firstDay([table('ORDERS', { nativeSchedule: '60 minutes' }), profiled]);
+  day.script('setup');
+  expect(granted(day)).toContain('SELECT TABLE SHOP.SALES.OPEN_ORDERS');
+  expect(granted(day)).toContain('USAGE APPLICATION_ROLE SNOWFLAKE.DATA_QUALITY_MONITORING_VIEWER');
+});
+
 test('a table that is missing is named and stops no other grant, and the script can run again', () => {
   const day = firstDay([table('LATER'), table('ORDERS')]);
   expect(Object.values(day.script('setup')[0] ?? {})).toEqual([expect.stringMatching(/^Not granted.*SALES\.LATER/s)]);

@@ -13,7 +13,7 @@ export interface Privileges {
   readonly unread: readonly Finding[];
 }
 
-function grantKey({ privilege, on, name }: Grant): string {
+export function grantKey({ privilege, on, name }: Grant): string {
   const kind = /(TABLE|VIEW)$/.test(on) ? 'TABLE' : on;
   return JSON.stringify([privilege, kind, on === 'ACCOUNT' ? '' : name]);
 }
@@ -21,8 +21,8 @@ function grantKey({ privilege, on, name }: Grant): string {
 function shownGrant(row: Record<string, string | undefined>): Grant {
   const on = String(row.granted_on).replace(/_/g, ' ');
   const shown = String(row.name);
-  // Snowflake shows its own database roles without their database.
-  const name = on === 'DATABASE ROLE' && !shown.includes('.') ? `SNOWFLAKE.${shown}` : shown;
+  // Snowflake shows its own database and application roles without their database.
+  const name = on.endsWith(' ROLE') && !shown.includes('.') ? `SNOWFLAKE.${shown}` : shown;
   return { privilege: String(row.privilege), on, name: canonicalName(parseName(name) ?? [name]) };
 }
 

@@ -4,11 +4,11 @@ import { canonicalName, nameParts, parseName } from '../../sql/names.js';
 import { scalar } from '../db/execute.js';
 import { readParts } from '../db/read-parts.js';
 import { EVERY_TABLE } from '../db/scope.js';
-import { distinct, flatMapped } from '../lists.js';
+import { distinct, flatMapped, uniqueBy } from '../lists.js';
 import { pipelinesPart, type PipelineRow } from '../pipelines/stored.js';
 import type { Finding } from '../preflight/finding.js';
 import { integrationFindings, type Integration } from '../preflight/integrations.js';
-import { missingGrants, readPrivileges } from '../preflight/privileges.js';
+import { grantKey, missingGrants, readPrivileges } from '../preflight/privileges.js';
 import { policyFindings, readKinds, unseenTable } from '../preflight/relations.js';
 import { shownRows } from '../db/shown.js';
 import { ruleRowsPart } from '../state/rules.js';
@@ -46,7 +46,9 @@ export function main(home: Home, needs: Pick<Usage, 'warehouse' | 'extra'>, opti
   const usage: Usage = {
     ...needs,
     home: canonicalName(nameParts(home.schema)),
-    native: active.some((rule) => rule.source === 'MANUAL' || rule.spec?.native !== undefined),
+    native: tables.some(({ engine }) => engine === 'dmf'),
+    handWritten: active.some(({ source }) => source === 'MANUAL'),
+    nativeSchedule: active.some(({ written }) => String(written?.dmfSchedule ?? '').trim() !== ''),
     tables: distinct(flatMapped(active, (rule) => [rule.tableName].concat(rule.spec?.reads ?? []))),
   };
   const privileges = readPrivileges(role);
@@ -54,14 +56,12 @@ export function main(home: Home, needs: Pick<Usage, 'warehouse' | 'extra'>, opti
   const reading = readingGrants(usage).map((grant) => ({ ...grant, on: kinds.get(grant.name) ?? grant.on }));
   const isUnseen = (grant: Grant): boolean => grant.on === 'TABLE' && !kinds.has(grant.name);
   const integrations = flatMapped(config, ({ settings }) => wantedIntegrations(settings, [...tables, ...pipelines]));
-  const missing = missingGrants(
-    privileges,
-    homeGrants(usage).concat(
-      runningGrants(usage),
-      usage.extra,
-      reading.filter((grant) => !isUnseen(grant)),
-    ),
-  ).concat(
+  const needed = homeGrants(usage).concat(
+    runningGrants(usage),
+    usage.extra,
+    reading.filter((grant) => !isUnseen(grant)),
+  );
+  const missing = missingGrants(privileges, uniqueBy(needed, grantKey)).concat(
     reading.filter(isUnseen).map((grant) => unseenTable(grant, role)),
     flatMapped(integrations, (each) => integrationFindings(each, privileges)),
   );

@@ -1,0 +1,9 @@
+import { defineConfig } from 'snowsteward';
+
+export default defineConfig({
+  database: 'SHOP',
+  schema: 'SALES',
+  emailIntegration: 'DQ_EMAIL',
+  steward: 'ops@example.com',
+  operator: 'platform@example.com',
+});

@@ -1,55 +1,58 @@
-// The sandbox might only be agreeing with the compiler. Here fakesnow, which shares no code with either, measures too.
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { CHECKS } from '../../src/checks/index.js';
-import { buildDefinitions, deployProject, START } from '../support/project.js';
-import { EVERY_CHECK, SETUP } from './support/every-check.js';
+// The sandbox might only be agreeing with the compiler. Here fakesnow measures the examples too, on the same rows.
+// Each check must have an example, so a new one comes here by itself.
+import fc from 'fast-check';
+import { beforeAll, expect, test } from 'vitest';
+import { openAccount } from '../../src/local/deploy.js';
+import { exampleTable, other } from '../checks/examples.js';
+import { createTable, EVERY_TEXT, insertRows, NOW, randomRows } from '../checks/rows.js';
+import { buildDefinitions } from '../support/project.js';
+import { ENGINE_GAPS } from './support/gaps.js';
 import { opinionOf } from './support/opinions.js';
 
-/** They read the column list or call a DMF, so there is no query to run. */
-const WITHOUT_QUERY = ['schema', 'hasColumns', 'columnCount', 'noSchemaDrift', 'dmf'];
+const { model } = buildDefinitions({ definitions: [exampleTable('T', 'scan'), other] });
+const rules = model.tables.flatMap((table) => table.rules).filter((rule) => rule.valueSql !== undefined);
 
-/** The rules that fakesnow cannot judge, with why. Each must still differ, so that this list cannot go stale. */
-const GAPS = { 'recentRows in local time': 'It mistranslates a DATEADD inside CONVERT_TIMEZONE, and raises.' };
+const [some, others] = [40, 3].map((numRuns) => fc.sample(randomRows, { seed: numRuns, numRuns }).flat());
+const setup = [
+  ...['T', 'OTHER'].map(createTable),
+  ...insertRows('T', [...some, ...EVERY_TEXT]),
+  ...insertRows('OTHER', others),
+];
 
-const source = { definitions: EVERY_CHECK, config: { watchdog: 'manual' } };
-const rules = buildDefinitions(source).model.tables.flatMap((table) => table.rules);
-const queried = rules.filter((rule) => rule.valueSql !== undefined);
-
-function queriesOf({ valueSql, rowsSql, filterSql, failingRowsSql }) {
-  const from = `ITEMS${filterSql ? ` WHERE ${filterSql.text}` : ''}`;
-  return [
-    `SELECT COUNT(*) AS N, (${valueSql.text}) AS VALUE, (${rowsSql?.text ?? 'NULL'}) AS CHECKED FROM ${from}`,
-    `SELECT COUNT(*) AS N FROM (${failingRowsSql?.text ?? 'SELECT 1 AS ONE'})`,
-  ];
+/** The value, the rows in scope, and how many failing rows are listed. */
+function queryOf({ valueSql, rowsSql, filterSql, failingRowsSql }) {
+  const listed = failingRowsSql ? `(SELECT COUNT(*) FROM (${failingRowsSql.text}\n))` : 'NULL';
+  return `SELECT COUNT(*) AS ALL_ROWS, (${valueSql.text}\n) AS MEASURED, (${rowsSql?.text ?? 'NULL'}\n) AS CHECKED,
+    ${listed} AS LISTED FROM T ${filterSql ? `WHERE ${filterSql.text}` : ''}`;
 }
 
-/** fakesnow has the real clock, and would read a dollar sign in a literal as a variable. */
+/** fakesnow reads a dollar sign in a literal as a variable, and takes no space before an offset. */
 function forFakesnow(sql) {
-  return sql.replaceAll('CURRENT_TIMESTAMP()', `'${START}'::TIMESTAMP_TZ`).replace(/\$(?=\w)/g, '\\u0024');
+  return sql.replace(/\$(?=\w)/g, '\\u0024').replace(/(?<=:\d\d(?:\.\d+)?) (?=[+-]\d\d:?\d\d')/g, '');
 }
 
-let project, results, answers;
+const rounded = (row) => row.map((cell) => (cell === null ? null : Number(cell).toFixed(5)));
+
+let ours, theirs;
 beforeAll(async () => {
-  [answers] = await opinionOf('run', [{ setup: SETUP, queries: queried.flatMap(queriesOf).map(forFakesnow) }]);
-  project = deployProject({ ...source, setup: SETUP.join(';\n') });
-  results = project.check();
-});
-afterAll(() => project?.close());
-
-test('every kind of check is asked about', () => {
-  const kinds = (some) => [...new Set(some.map((rule) => rule.check))].sort();
-  expect(kinds(rules)).toEqual(CHECKS.map(({ kind }) => kind).sort());
-  expect(kinds(rules.filter((rule) => !queried.includes(rule)))).toEqual(WITHOUT_QUERY.toSorted());
-  expect(queried.map(({ name }) => name)).toEqual(expect.arrayContaining(Object.keys(GAPS)));
+  // The two clocks differ.
+  const queries = rules.map((rule) => queryOf(rule).replaceAll('CURRENT_TIMESTAMP()', `'${NOW}'::TIMESTAMP_LTZ`));
+  const [answers] = await opinionOf('run', [{ setup: setup.map(forFakesnow), queries: queries.map(forFakesnow) }]);
+  theirs = answers.map(({ row, error }) => error ?? rounded(row));
+  const sandbox = openAccount(model, { now: new Date(NOW) });
+  for (const sql of setup) sandbox.execute(sql);
+  ours = queries.map((sql) => rounded(sandbox.execute(sql).rows[0]));
+  sandbox.close();
 });
 
-test.each(queried.map((rule, at) => [rule.name, rule, at]))('%s', (name, rule, at) => {
-  const [measured, listed] = answers.slice(2 * at);
-  const { value, rowsChecked, message } = results[name];
-  expect(value, message).not.toBeNull();
-  const theirs =
-    measured.error ?? listed.error ?? [...measured.row.slice(1), ...listed.row].map((cell) => cell && Number(cell));
-  const ours = [expect.closeTo(value, 5), rule.rowsSql ? rowsChecked : null, project.value(queriesOf(rule)[1])];
-  if (name in GAPS) expect(theirs).not.toEqual(ours);
-  else expect(theirs, rule.valueSql.text).toEqual(ours);
+const gaps = Object.values(ENGINE_GAPS).flat();
+
+test.each(rules.map(({ name }, at) => [name, at]))('%s', (name, at) => {
+  if (gaps.includes(name)) expect(theirs[at], 'This is no gap any more.').not.toEqual(ours[at]);
+  else expect(theirs[at], rules[at].valueSql.text).toEqual(ours[at]);
+});
+
+test('the gaps leave no kind of check without a second opinion', () => {
+  const kinds = (list) => new Set(list.map(({ check }) => check));
+  expect(kinds(rules.filter(({ name }) => !gaps.includes(name)))).toEqual(kinds(rules));
 });

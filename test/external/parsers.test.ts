@@ -2,24 +2,25 @@
 import { defineCleansed, definePipeline, sql } from 'snowsteward';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { splitStatements } from '../../src/sandbox/index.js';
+import { exampleTable, other } from '../checks/examples.js';
+import { createTable } from '../checks/rows.js';
 import { deployProject } from '../support/project.js';
 import { awkwardTables, createAwkwardTables, insertAwkwardRows } from './support/awkward.js';
-import { EVERY_CHECK, SETUP } from './support/every-check.js';
+import { PARSER_GAPS } from './support/gaps.js';
 import { opinionOf } from './support/opinions.js';
-import { GAPS } from './support/parser-gaps.js';
 
-const [items, copies] = EVERY_CHECK;
+const items = exampleTable('T', 'scan');
 const clean = defineCleansed({
   name: 'CLEAN',
   from: items,
   steward: 'ops@example.com',
   refresh: 'pipeline',
-  set: (c) => ({ NOTE: sql`TRIM(${c.NOTE})` }),
-  latest: { per: ['ID'], by: ['SEEN'] },
-  lookup: [{ table: copies, on: { ID: 'ID' }, take: { OLD_PRICE: 'PRICE' } }],
-  quarantine: { into: 'REJECTED', unless: (c) => ({ priced: c.PRICE.greaterThan(0) }) },
-  exclude: ['RATIO'],
-  rules: (c) => ({ key: c.ID.unique() }),
+  set: (c) => ({ S: sql`TRIM(${c.S})` }),
+  latest: { per: ['K'], by: ['Z'] },
+  lookup: [{ table: other, on: { K: 'K' }, take: { OLD_N: 'N' } }],
+  quarantine: { into: 'REJECTED', unless: (c) => ({ priced: c.N.greaterThan(0) }) },
+  exclude: ['F'],
+  rules: (c) => ({ key: c.K.unique() }),
 });
 const PIPELINE = [
   clean,
@@ -29,7 +30,7 @@ const PIPELINE = [
     schedule: '60 minutes',
     steps: (s) => {
       const gate = s.gate('gate', [clean], { after: [s.refresh('cleanse', clean)] });
-      s.sql('publish', sql`DELETE FROM ${copies} WHERE ID IS NULL`, { after: [gate] });
+      s.sql('publish', sql`DELETE FROM ${other} WHERE K IS NULL`, { after: [gate] });
     },
   }),
 ];
@@ -49,8 +50,8 @@ function add(sql) {
 
 beforeAll(() => {
   using project = deployProject({
-    definitions: [...EVERY_CHECK, ...awkwardTables(), ...PIPELINE],
-    setup: SETUP.join(';\n'),
+    definitions: [items, other, ...awkwardTables(), ...PIPELINE],
+    setup: ['T', 'OTHER'].map(createTable).join(';'),
   });
   createAwkwardTables(project.sandbox);
   insertAwkwardRows(project.sandbox, 1, 'wrong');
@@ -60,7 +61,8 @@ beforeAll(() => {
   project.sandbox.intercept(({ sql }) => void add(sql));
   project.redeploy();
   project.advance('70 minutes');
-  project.call('PROFILE_TABLE', 'ITEMS');
+  project.check();
+  project.call('PROFILE_TABLE', 'T');
   project.call('PREFLIGHT');
   project.call('PAUSE_CHECKS');
   project.call('RESUME_CHECKS');
@@ -76,7 +78,7 @@ describe.each(['sqlglot', 'sqlfluff'])('%s', (parser) => {
     const all = [...statements.values()];
     const problems = await opinionOf(parser, all);
     const unparsed = all.map((sql, at) => ({ problem: problems[at], sql })).filter(({ problem }) => problem !== null);
-    const gaps = Object.values(GAPS[parser]);
+    const gaps = Object.values(PARSER_GAPS[parser]);
     console.info(`${parser} parsed ${all.length - unparsed.length} of ${all.length} statements.`);
     expect(unparsed.filter(({ sql }) => !gaps.some((pattern) => pattern.test(sql)))).toEqual([]);
   });

@@ -1,5 +1,8 @@
-// Syntax that Snowflake documents and a parser lacks.
-export const GAPS = {
+/** What fakesnow gets wrong or refuses, with the examples that it therefore cannot judge. */
+export const ENGINE_GAPS = { 'DATEADD inside CONVERT_TIMEZONE': ['notNull, window', 'recentRows'] };
+
+/** Syntax that Snowflake documents and a parser lacks. */
+export const PARSER_GAPS = {
   sqlglot: {
     CALL: /^CALL /,
     'EXECUTE IMMEDIATE': /^EXECUTE IMMEDIATE\s/,

@@ -4,7 +4,7 @@ import { areNumbers, type Ends, endsOf, endValues, inside, isSound } from '../dr
 import { columnNamed, type Expr, from, lines, not, q, type Scope, word } from '../draft/expr.js';
 import { type Count, failingRows, judged, type Metric, rowsOf, type RowTest } from '../draft/measure.js';
 import { quotedName, tableName } from '../draft/names.js';
-import type { Rule } from '../draft/rule.js';
+import { Handle, type Rule, withOptions } from '../draft/rule.js';
 import { readToken } from '../../sandbox/syntax/lexer.js';
 import type { Scalar } from '../../sql/fragment.js';
 import { type Item, Unusable } from '../source/item.js';
@@ -117,9 +117,10 @@ export function aggregateInside(
   groups: readonly Expr[],
   ends: Ends<Expr | Scalar>,
 ): Lowered {
-  const plain = groups.length === 0 && areNumbers(ends) && isSound(ends);
+  const groupBy = groups.map((group) => (group.column === undefined ? group : new Handle(group.column)));
+  const plain = areNumbers(ends) && isSound(ends) ? judged(measured, { fail: ends }) : undefined;
   return {
     failures: failingGroups(scope, groups, not(inside(measured.value, ends))),
-    plain: plain ? judged(measured, { fail: ends }) : undefined,
+    plain: groups.length === 0 ? plain : plain?.map((rule) => withOptions(rule, { groupBy })),
   };
 }

@@ -66,13 +66,13 @@ function wholeRows(scope: Scope, only: readonly string[], except: readonly strin
   let row = q`OBJECT_CONSTRUCT(*)`;
   if (only.length > 0) row = q`OBJECT_PICK(${row}, ${only})`;
   if (except.length > 0) row = q`OBJECT_DELETE(${row}, ${except})`;
-  const objects = q`SELECT ${row} AS FIELDS ${from(scope)}`;
+  const objects = q`SELECT DISTINCT ${row} AS FIELDS ${from(scope)}`;
   if (!places) return objects;
   const isNumber = q`TYPEOF(F.VALUE) IN ('INTEGER', 'DECIMAL', 'DOUBLE')`;
   const cell = q`IFF(${isNumber}, TO_VARIANT(ROUND(F.VALUE::NUMBER(28, 6), ${places})), F.VALUE)`;
   return lines(
-    q`SELECT OBJECT_AGG(F.KEY, ${cell}) AS FIELDS`,
-    q`FROM (${objects}), LATERAL FLATTEN(INPUT => FIELDS) AS F GROUP BY F.SEQ`,
+    q`SELECT OBJECT_AGG(F.KEY, ${cell}) AS ROUNDED`,
+    q`FROM (${objects}), LATERAL FLATTEN(INPUT => FIELDS) AS F GROUP BY FIELDS`,
   );
 }
 

@@ -3,13 +3,11 @@ import { SnowflakeError } from '../../sandbox/syntax/errors.js';
 import { type Token, tokenize } from '../../sandbox/syntax/lexer.js';
 import { canonicalName, parseName } from '../../sql/names.js';
 import { Unusable } from '../source/item.js';
-import { columnNamed, Expr, type Part, q } from './expr.js';
+import { AWKWARD, columnNamed, Expr, type Part, q } from './expr.js';
 import { exactName } from './names.js';
 
 const ENDS_FROM = /^(WHERE|GROUP|HAVING|QUALIFY|ORDER|LIMIT|UNION|EXCEPT|MINUS|INTERSECT|SELECT)$/;
 const NOT_A_TABLE = /^(LATERAL|TABLE|VALUES|DUAL|INFORMATION_SCHEMA)$/;
-/** What a template literal would not keep as it is. */
-export const AWKWARD = /[`\\\p{Cc}\u2028\u2029]|\$\{/u;
 
 function isSymbol(token: Token | undefined, symbol: string): boolean {
   return token?.kind === 'symbol' && token.value === symbol;

@@ -53,7 +53,8 @@ export function comparedBy(operator: string, value: number): Zone {
 export function opposite({ outside, ...bounds }: Zone): Zone {
   if (outside) return bounds;
   if (endValues(bounds).length !== 1) return { ...bounds, outside: true };
-  return { below: bounds.min, max: bounds.above, above: bounds.max, min: bounds.below };
+  const { min, above, max, below } = bounds;
+  return endsOf(max ?? below, min ?? above, max !== undefined, min !== undefined);
 }
 
 /** The most that a count may be, if that is all that the zone says of a count. */

@@ -1,5 +1,7 @@
 // SQL on its way into a rule file's `sql` tag, where names and values stay apart from the text.
 import type { Scalar } from '../../sql/fragment.js';
+import { quoteName } from '../../sql/names.js';
+import { Unusable } from '../source/item.js';
 
 /** A column by its exact name, a table by its canonical name, or a value. */
 export type Part = string | { readonly column: string } | { readonly table: string } | { readonly value: Scalar };
@@ -37,8 +39,17 @@ export function word(text: string): Expr {
   return new Expr([text]);
 }
 
+/** What a template literal would not keep as it is. */
+export const AWKWARD = /[`\\\p{Cc}\u2028\u2029]|\$\{/u;
+
 export function columnNamed(exact: string): Expr {
+  if (AWKWARD.test(exact)) throw new Unusable(`The name ${JSON.stringify(exact)} cannot be written in a rule's SQL.`);
   return new Expr([{ column: exact }]);
+}
+
+/** In a query, the `sql` tag would tie each column to the outermost table, so they are written as text. */
+export function withPlainColumns({ parts }: Expr): Expr {
+  return new Expr(parts.map((part) => (typeof part === 'object' && 'column' in part ? quoteName(part.column) : part)));
 }
 
 export function tableNamed(canonical: string): Expr {

@@ -3,7 +3,7 @@ import { canonicalName } from '../../sql/names.js';
 import { allOf, and, type Expr, from, lines, narrowed, or, q, type Scope, word } from './expr.js';
 import { type Count, type Metric, queryMetric, rowsOf } from './measure.js';
 import { methodOf } from './row-tests.js';
-import { type Call, Handle } from './rule.js';
+import { type Call, Handle, TableName } from './rule.js';
 
 /** Which rows are left out: those where any part of the key is NULL, those where all are, or none. */
 export type Skipping = 'any' | 'all' | 'none';
@@ -66,7 +66,7 @@ export function orphans(scope: Scope, key: readonly Expr[], parent: Parent): Cou
   const [first] = key;
   const handles = handlesOf(key);
   const columns = parent.scope.where ? undefined : handlesOf(parent.key)?.map(({ column }) => canonicalName([column]));
-  const { table } = parent.scope;
+  const table = new TableName(parent.scope.table);
   const options = { where: scope.where };
   const call: Call | undefined =
     first && key.length === 1

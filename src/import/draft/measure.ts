@@ -1,6 +1,6 @@
 // What a source check measures, and the rules that judge it as the source does.
 import { countCeiling, inside, isSound, isTighter, ZERO, type Zone } from './bounds.js';
-import { countWhere, type Expr, from, lines, narrowed, q, type Scope } from './expr.js';
+import { countWhere, type Expr, from, lines, narrowed, q, type Scope, withPlainColumns } from './expr.js';
 import { type Call, type Options, rule, type Rule, withOptions } from './rule.js';
 
 /** A row fails when `fails` is TRUE. `call` is the DSL's own check for just that. */
@@ -36,7 +36,7 @@ export function failingRows(scope: Scope, test: RowTest): Count {
 }
 
 export function rowsOf(query: Expr, call?: Call): Count {
-  return { kind: 'query', query, call };
+  return { kind: 'query', query: withPlainColumns(query), call };
 }
 
 export function metric(scope: Scope, value: Expr, call?: Call): Metric {
@@ -44,7 +44,7 @@ export function metric(scope: Scope, value: Expr, call?: Call): Metric {
 }
 
 export function queryMetric(query: Expr): Metric {
-  return { kind: 'metric', value: query };
+  return { kind: 'metric', value: withPlainColumns(query) };
 }
 
 export function asQuery(count: Count): Expr {
@@ -58,7 +58,9 @@ export function asMetric(count: Count): Metric {
 
 /** `change` applied to the metric's value. */
 export function derived({ scope, value, onEmpty }: Metric, change: (value: Expr) => Expr): Metric {
-  return { kind: 'metric', scope, onEmpty, value: scope ? change(value) : q`SELECT ${change(q`(${value})`)}` };
+  return scope
+    ? { kind: 'metric', scope, onEmpty, value: change(value) }
+    : queryMetric(q`SELECT ${change(q`(${value})`)}`);
 }
 
 /** The count as a percentage of the rows in `scope`; 0 of no rows. */

@@ -9,8 +9,13 @@ export class Handle {
   constructor(readonly column: string) {}
 }
 
+/** Written as text, without the parts that the config supplies. */
+export class TableName {
+  constructor(readonly table: string) {}
+}
+
 export type Options = { readonly [key: string]: Argument | undefined };
-export type Argument = Scalar | Expr | Handle | readonly Argument[] | Options;
+export type Argument = Scalar | Expr | Handle | TableName | readonly Argument[] | Options;
 
 export interface Call {
   readonly method: string;

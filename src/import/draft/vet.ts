@@ -8,7 +8,7 @@ import { defineTable } from '../../dsl/table.js';
 import { buildModel } from '../../model/build.js';
 import { canonicalName } from '../../sql/names.js';
 import { Expr } from './expr.js';
-import { type Argument, type Call, columnsIn, Handle } from './rule.js';
+import { type Argument, type Call, columnsIn, Handle, TableName } from './rule.js';
 
 type Methods = Readonly<Record<string, (...args: unknown[]) => unknown>>;
 type Handles = Readonly<Record<string, unknown>>;
@@ -17,6 +17,7 @@ const CONFIG = defineConfig({ database: 'DB', steward: 'steward@example.com', em
 
 function evaluate(argument: Argument | undefined, c: Handles): unknown {
   if (argument instanceof Handle) return c[canonicalName([argument.column])];
+  if (argument instanceof TableName) return argument.table;
   if (argument instanceof Expr) {
     const raw = [''];
     const values: unknown[] = [];

@@ -2,7 +2,7 @@
 import type { Scalar } from '../../sql/fragment.js';
 import { canonicalName, quoteName } from '../../sql/names.js';
 import { Expr, type Part } from '../draft/expr.js';
-import { type Argument, type Call, Handle, type Options } from '../draft/rule.js';
+import { type Argument, type Call, Handle, type Options, TableName } from '../draft/rule.js';
 import { type Code, indented, isIdentifier, prefixed, propertyKey, stringLiteral } from './layout.js';
 
 export interface Context {
@@ -66,6 +66,7 @@ function givenEntries(options: Options): [string, Argument][] {
 
 export function argumentCode(argument: Argument, context: Context): Code {
   if (argument instanceof Expr) return sqlCode(argument, context);
+  if (argument instanceof TableName) return stringLiteral(context.shortName(argument.table));
   if (argument instanceof Handle) return handleCode(argument.column);
   if (typeof argument !== 'object' || argument === null) return scalarCode(argument);
   if (Array.isArray(argument)) {

@@ -1,6 +1,6 @@
 // Picks each rule's call, now that column types are known, and gives it a name that no other rule has.
 import { canonicalName } from '../../sql/names.js';
-import { AWKWARD } from '../draft/authored.js';
+
 import type { TableDraft } from '../draft/draft.js';
 import { camelCase, freeName } from '../draft/names.js';
 import { type Call, columnsIn, type Rule } from '../draft/rule.js';
@@ -16,9 +16,7 @@ export interface SettledRule {
   readonly sources: Rule[];
 }
 
-function suits({ needs, on, options }: Call, table: TableDraft): boolean {
-  // In a column's chain, SQL names columns as text.
-  if (on !== undefined && columnsIn(options).some((column) => AWKWARD.test(column))) return false;
+function suits({ needs }: Call, table: TableDraft): boolean {
   const type = (needs && table.types.get(needs.column)?.type) ?? 'any';
   return type === 'any' || needs?.types.includes(type) === true;
 }

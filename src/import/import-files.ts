@@ -54,7 +54,7 @@ class Problems {
 /** Names and types come first, since a check may need those of another file. */
 async function readAll(draft: Draft, sources: readonly Source[], problems: Problems, table?: string): Promise<void> {
   const project = new DbtProject(draft);
-  const script = new Script((place, text) => draft.note(place, text));
+  const script = new Script(draft);
   const scan = new SodaScan(draft);
 
   async function each<Format extends Source['format']>(

@@ -185,7 +185,10 @@ test('DDL', async () => {
   const result = await fixture('tables.sql');
   await expect(result.files.map(({ text }) => text).join('\n')).toMatchFileSnapshot('fixtures/tables.expected.txt');
   expect(skipped(result)).toEqual([expect.stringContaining('temporary'), expect.stringContaining('lists no columns')]);
-  expect(result.notes).toEqual([expect.stringContaining('AVG has no expectation')]);
+  expect(result.notes).toEqual([
+    expect.stringContaining('template variable'),
+    expect.stringContaining('AVG has no expectation'),
+  ]);
 });
 
 test('DMF_METADATA', async () => {

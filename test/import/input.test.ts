@@ -118,7 +118,7 @@ test('a check that is malformed, or would not build, is skipped alone', async ()
   ];
   const result = await importText({ 'a.yml': model([...tests, 'unique']) });
   expect(result.skipped.map(({ reason }) => reason)).toEqual(
-    ['(?', 'do not pair up', 'not closed', '"values" must be a list', 'macro', 'missing'].map((text) =>
+    ['(?', 'do not pair up', 'not closed', '"values" must be a list', 'macro', 'macro'].map((text) =>
       expect.stringContaining(text),
     ),
   );

@@ -182,11 +182,11 @@ function tableDiff(scope: Scope, parameters: Item): Rule[] {
 /** The documentation spells several of them with `Value` for `Values`, or in another order. */
 function spelling(name: string): string {
   return name
-    .toLowerCase()
-    .replace('values', 'value')
-    .replace(/countto(be)?equal$/, 'count')
-    .replace('tonotbe', 'tobenot')
-    .replace('valuelengthto', 'valuelengthsto');
+    .replace('Values', 'Value')
+    .replace('Lengths', 'Length')
+    .replace(/CountTo(Be)?Equal$/, 'Count')
+    .replace('ToNotBe', 'ToBeNot')
+    .toLowerCase();
 }
 
 export function definitionNamed(name: string): Definition {

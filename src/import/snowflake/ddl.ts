@@ -19,7 +19,11 @@ function primaryKeyOf(table: DdlTable | undefined): readonly string[] | undefine
 
 function constraintRules(script: Script, table: DdlTable, constraint: Constraint): Rule[] {
   const scope = { table: table.name };
-  if (constraint.kind === 'check') return judged(failingRows(scope, unlessFalse(authored(constraint.condition))));
+  if (constraint.kind === 'check') {
+    return withDefaults(judged(failingRows(scope, unlessFalse(authored(constraint.condition)))), {
+      key: 'checkConstraint',
+    });
+  }
   const key = constraint.columns.map(columnNamed);
   if (key.length === 0) throw new Unusable('A constraint names no column.');
   const required = key.flatMap((value) => judged(failingRows(scope, notNull(value))));

@@ -8,7 +8,7 @@ import {
 } from '../../sandbox/syntax/objects/association.js';
 import { splitStatements } from '../../sandbox/syntax/split.js';
 import { canonicalName } from '../../sql/names.js';
-import type { Place } from '../draft/draft.js';
+import type { Draft, Place } from '../draft/draft.js';
 import { Unusable } from '../source/item.js';
 import { dottedName, type Elements, name, passOver, readElement } from './table-elements.js';
 
@@ -39,10 +39,10 @@ export class Script {
   readonly #current = new Map<string, DdlTable>();
   #place: string[] = [];
 
-  constructor(readonly note: (place: Place, text: string) => void) {}
+  constructor(readonly draft: Draft) {}
 
-  table(fullName: string): DdlTable | undefined {
-    return this.#current.get(fullName);
+  table(name: string): DdlTable | undefined {
+    return this.#current.get(this.draft.shortName(name));
   }
 
   read(file: string, text: string): void {
@@ -86,10 +86,13 @@ export class Script {
 
   #named(cursor: Cursor, at: Place): DdlTable {
     const computed = cursor.at('IDENTIFIER', '(') || cursor.peek().kind === 'dollar';
-    const parts = computed ? [] : completed(dottedName(cursor), this.#place).slice(-3);
+    const written = computed ? [] : dottedName(cursor);
+    const parts = computed ? [] : completed(written, this.#place).slice(-3);
+    if (parts.length > 0 && parts.length < written.length)
+      this.draft.note(at, 'The config stands in for the template variable in this name.');
     const blank = { columns: new Map(), constraints: [], associations: [], place: this.#place };
     const refusal = parts.length === 0 ? 'Its name is a variable.' : undefined;
-    return { ...at, ...blank, name: canonicalName(parts), refusal };
+    return { ...at, ...blank, name: refusal ? '' : this.draft.shortName(canonicalName(parts)), refusal };
   }
 
   #create(cursor: Cursor, at: Place, modifiers: readonly string[], ifNew: boolean): void {
@@ -136,7 +139,7 @@ export class Script {
     else if (cursor.accept('MODIFY', 'DATA', 'METRIC', 'FUNCTION')) {
       for (const change of parseAssociationChanges(cursor)) {
         if (change.kind !== 'add expectations')
-          this.note(at, `This change to a function of ${table.name} was not followed.`);
+          this.draft.note(at, `This change to a function of ${table.name} was not followed.`);
         else table.associations.push({ ...change.reference, expectations: change.expectations, properties: {} });
       }
     } else if (cursor.at('ADD') && !/^(ROW|SEARCH|STORAGE)$/.test(cursor.keyword(1))) {
@@ -156,7 +159,7 @@ export class Script {
       table.constraints.push({ kind: 'notNull', columns: [name(cursor)] });
     } else {
       if (/^(DROP|RENAME|SWAP)$/.test(cursor.keyword()) || /\bNOT\s+NULL|\bTYPE\b/i.test(cursor.text)) {
-        this.note(at, `This change to ${table.name} was not followed.`);
+        this.draft.note(at, `This change to ${table.name} was not followed.`);
       }
       return false;
     }

@@ -30,6 +30,7 @@ export function passOver(cursor: Cursor): void {
 /** Reserved words are let through, since people write them. */
 export function name(cursor: Cursor): string {
   if (cursor.peek().kind !== 'word' && cursor.peek().kind !== 'quoted') throw cursor.unexpected();
+  if (!/^.{1,255}$/s.test(cursor.peek().value)) throw cursor.unexpected();
   return cursor.next().value;
 }
 

@@ -28,7 +28,12 @@ function refused(file: string, message: string, fix: string): InputError {
   return inputError({ file, code: 'bad-file', message, fix });
 }
 
-async function profileFile(path: string, { read, note }: SuggestOptions): Promise<ColumnProfile[]> {
+/** A profile can be questioned only while its sandbox is open. */
+async function withProfile<T>(
+  path: string,
+  { read, note }: SuggestOptions,
+  use: (columns: ColumnProfile[]) => T,
+): Promise<T> {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile())
     throw refused(path, 'There is no such file.', 'Name a CSV or Parquet file.');
   const sandbox = openSandbox({ database: 'DB', schema: 'PUBLIC', now: new Date() });
@@ -39,7 +44,7 @@ async function profileFile(path: string, { read, note }: SuggestOptions): Promis
       await loadCleaned(sandbox, DATA, (target) =>
         cleanCsv(path, { target, declared: [], timeZone: 'UTC', options: read, note }),
       );
-    return profileTable(sandbox, DATA);
+    return use(profileTable(sandbox, DATA));
   } catch (error) {
     throw new InputError(problemsOf(error, path));
   } finally {
@@ -54,8 +59,7 @@ function tableOfFile(path: string): string {
   return canonicalName(parts !== undefined && parts.length <= 3 ? parts : [stem.normalize('NFC').toUpperCase()]);
 }
 
-export async function suggestFile(path: string, options: SuggestOptions): Promise<RuleFile> {
-  const columns = await profileFile(path, options);
+function ruleFile(path: string, options: SuggestOptions, columns: readonly ColumnProfile[]): RuleFile {
   const rows = columns[0]?.rows ?? 0;
   if (rows === 0) throw refused(path, 'The file has no rows.', 'Export some rows: a few hundred will do.');
   const draft = new Draft(options.defaults);
@@ -73,4 +77,8 @@ export async function suggestFile(path: string, options: SuggestOptions): Promis
   }
   table.rules.push({ ...rule({ method: 'rowCount', options: { min: 1 } }), key: 'hasRows' });
   return writeRuleFiles(draft)[0] as RuleFile;
+}
+
+export function suggestFile(path: string, options: SuggestOptions): Promise<RuleFile> {
+  return withProfile(path, options, (columns) => ruleFile(path, options, columns));
 }

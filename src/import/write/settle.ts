@@ -1,5 +1,4 @@
 // Picks each rule's call, now that column types are known, and gives it a name that no other rule has.
-import { canonicalName } from '../../sql/names.js';
 
 import type { TableDraft } from '../draft/draft.js';
 import { camelCase, freeName } from '../draft/names.js';
@@ -48,7 +47,7 @@ export function settleRules(table: TableDraft): SettledRule[] {
       same.sources.push(rule);
       continue;
     }
-    const inChain = chosen.on === undefined ? undefined : `${canonicalName([chosen.on])}.${chosen.method}`;
+    const inChain = chosen.on === undefined ? undefined : `${chosen.on}.${chosen.method}`;
     const key = (rule.key || camelCase(...columnsIn(chosen.args).slice(0, 1), chosen.method)).slice(0, MAX_NAME_LENGTH);
     const name = freeName(taken, given ?? inChain ?? key, given === undefined ? '' : ' ');
     const call = { ...chosen, options: { ...options, name: inChain && name !== inChain ? name : undefined } };

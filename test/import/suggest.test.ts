@@ -43,7 +43,7 @@ test('it says no more than the rows show', async () => {
   expect(table).toBe('"MY DATA"');
   expect(rules.map(({ name }) => name).filter((name) => !name.endsWith('notNull'))).toEqual([
     'ID.unique',
-    'E MAIL.format',
+    'e mail.format',
     'hasRows',
   ]);
 });

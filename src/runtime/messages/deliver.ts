@@ -1,4 +1,5 @@
 import type { Home, Settings } from '../../contract/stored.js';
+import { attempt } from '../db/execute.js';
 import { writeRows } from '../db/write-rows.js';
 import { inGroupsOf, indexedBy } from '../lists.js';
 import { claimParcels, narrowed } from './claims.js';
@@ -51,7 +52,9 @@ export function deliver(home: Home, delivery: Delivery): Step[] {
       if (ahead >= STORM_MESSAGES) return hold(parcel);
       return transmit(parcel, ahead === STORM_MESSAGES - 1 ? [STORM_NOTE] : [], settings, now);
     });
-    writeRows([sendLogInsert(home, outcomes)]);
+    // What is not recorded is sent again, so this is worth a second try. Recording it twice does no harm.
+    const record = (): void => writeRows([sendLogInsert(home, outcomes)]);
+    if (!attempt(record).ok) record();
     steps.push(...outcomes);
   }
   return steps;

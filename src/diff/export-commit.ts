@@ -29,20 +29,21 @@ function linkPackages(top: string, copy: string, prefix: string): void {
   }
 }
 
-/** Writes the repository as it was at `ref` into an empty folder, leaving the working tree and its index alone. */
+/** Writes the repository as it was when HEAD left `ref` into an empty folder, leaving the working tree and its index alone. */
 export function exportCommit(project: string, ref: string, scratch: string): Exported {
   const top = tryGit(project, ['rev-parse', '--show-toplevel']);
   if (top === undefined) {
     return { kind: 'refused', message: `${project} is not in a Git repository, or git is not installed.` };
   }
-  const tree = tryGit(top, ['rev-parse', '--verify', '--end-of-options', `${ref}^{tree}`]);
-  if (tree === undefined) {
+  const commit = tryGit(top, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`]);
+  if (commit === undefined) {
     return { kind: 'refused', message: `Git knows no commit "${ref}". In CI, fetch it first (fetch-depth: 0).` };
   }
   const copy = join(scratch, 'tree');
   mkdirSync(copy);
   const env = { GIT_INDEX_FILE: join(scratch, 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
-  git(top, ['read-tree', tree], env);
+  // As in a pull request, what the base gained after this branch left it is no part of the change.
+  git(top, ['read-tree', tryGit(top, ['merge-base', 'HEAD', commit]) ?? commit], env);
   git(top, ['checkout-index', '--all', `--prefix=${copy}/`], env);
   const prefix = git(project, ['rev-parse', '--show-prefix']);
   linkPackages(top, copy, prefix);

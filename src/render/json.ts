@@ -17,11 +17,11 @@ function inline(value: unknown): string {
 }
 
 function layout(value: unknown, indent: string, taken: number): string {
-  const line = escapeRisky(inline(value));
+  const line = inline(value);
   if (typeof value !== 'object' || value === null || taken + line.length <= LINE_WIDTH) return line;
   const inner = `${indent}  `;
   const lines = members(value).map(
-    ([label, item]) => inner + escapeRisky(label) + layout(item, inner, inner.length + label.length + 1),
+    ([label, item]) => inner + label + layout(item, inner, inner.length + label.length + 1),
   );
   const [open, close] = Array.isArray(value) ? '[]' : '{}';
   return `${open}\n${lines.join(',\n')}\n${indent}${close}`;
@@ -29,5 +29,6 @@ function layout(value: unknown, indent: string, taken: number): string {
 
 /** An object as the argument of PARSE_JSON, broken over lines only where it is too wide. */
 export function storedJson(value: object, indent = '  '): string {
-  return `$$${layout(value, indent, indent.length + 'PARSE_JSON($$$$) AS SPEC,'.length)}$$`;
+  const json = layout(value, indent, indent.length + 'PARSE_JSON($$$$) AS SPEC,'.length);
+  return `$$${json.split('\n').map(escapeRisky).join('\n')}$$`;
 }

@@ -14,17 +14,20 @@ function commit(folder: string, files: Record<string, string>) {
   git(folder, 'commit', '-m', 'Change');
 }
 
-test('it compares the working tree with a commit, in a project below the top of the repository', () => {
+test('it compares the working tree with where its branch began, in a project below the top of the repository', () => {
   const folder = tempFolder();
   git(folder, 'init');
   commit(folder, { 'README.md': '' });
   commit(folder, { 'dq/snowsteward.config.ts': configFile(), 'dq/rules/orders.ts': tableFile('ORDERS') });
+  git(folder, 'checkout', '-b', 'ahead');
+  commit(folder, { 'dq/rules/later.ts': tableFile('LATER') });
+  git(folder, 'checkout', '-');
   writeFiles(folder, { 'dq/rules/orders.ts': tableFile('ORDERS', "ID: column.number().notNull({ tolerate: '1%' })") });
   const status = git(folder, 'status', '--porcelain');
 
-  expect(snowsteward(folder, 'diff', '--project', 'dq', '--base', 'HEAD')).toMatchObject({
+  expect(snowsteward(folder, 'diff', '--project', 'dq', '--base', 'ahead')).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining('**loosened** `ID.notNull`'),
+    stdout: expect.stringContaining('1 table: 1 rule loosened.'),
   });
   expect(snowsteward(folder, 'diff', '--project', 'dq', '--base', 'HEAD~1').stdout).toContain('1 rule added');
   expect(git(folder, 'status', '--porcelain')).toBe(status);

@@ -15,7 +15,7 @@ function listed(db: Connection, sql: string, columns?: string) {
 export function attachments(db: Connection, table: string, domain = 'TABLE') {
   const of = (listing: string) =>
     `TABLE(INFORMATION_SCHEMA.${listing}(REF_ENTITY_NAME => ${quoteText(table)}, REF_ENTITY_DOMAIN => '${domain}'))`;
-  const target = "METRIC_NAME, REGEXP_SUBSTR_ALL(TO_JSON(REF_ARGUMENTS), '\"name\":\"[^\"]*\"') AS ARGUMENTS";
+  const target = 'METRIC_NAME, REGEXP_SUBSTR_ALL(TO_JSON(REF_ARGUMENTS), \'"name":"[^"]*"\') AS ARGUMENTS';
   return {
     associations: listed(
       db,

@@ -5,14 +5,18 @@ import { projectFolder } from './snowsteward.js';
 
 const MINUTE = 60_000;
 
-/** A sandbox in which an hourly project is deployed over a dataset's tables. The caller closes it. */
-export async function deployed({ tables, parquet }, config) {
-  const build = await buildProject(projectFolder('deployed', tables, config));
-  if (build.kind === 'refused') throw new Error(build.diagnostics.map(formatDiagnostic).join('\n'));
-  const sandbox = openAccount(build.model, { now: new Date('2026-05-01T10:00:00Z') });
+export function withTables(sandbox, { tables, parquet }) {
   for (const { name } of tables) {
     sandbox.loadFile(['BENCH', 'MAIN', name], { path: `${parquet}/${name}.parquet`, format: 'parquet' });
   }
+  return sandbox;
+}
+
+/** A sandbox in which an hourly project is deployed over a dataset's tables. The caller closes it. */
+export async function deployed(data, config) {
+  const build = await buildProject(projectFolder('deployed', data.tables, config));
+  if (build.kind === 'refused') throw new Error(build.diagnostics.map(formatDiagnostic).join('\n'));
+  const sandbox = withTables(openAccount(build.model, { now: new Date('2026-05-01T10:00:00Z') }), data);
   const deployment = costOf(sandbox, () => deploy(sandbox, build.files));
   sandbox.advance(30 * MINUTE);
   return { sandbox, deployment };

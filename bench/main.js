@@ -5,7 +5,7 @@ import { smallData, tpchData } from './data.js';
 import { benchAnomaly } from './parts/anomaly.js';
 import { benchBuild, benchWatch } from './parts/build.js';
 import { benchGrowth } from './parts/growth.js';
-import { benchHistory, benchStatements, benchThousand } from './parts/statements.js';
+import { benchDmf, benchHistory, benchRivals, benchScan, benchThousand } from './parts/statements.js';
 import { benchTry } from './parts/try.js';
 import { PEERS } from './peers/index.js';
 import { figure } from './table.js';
@@ -15,9 +15,11 @@ const PARTS = {
   wide: ['`try`: 100 tables, 500 rules', async (options) => benchTry(await smallData(100), options)],
   build: ['`build`: 1,000 tables, 5,000 rules', benchBuild],
   watch: ['`build --watch`: one edit among 100 files', benchWatch],
-  statements: ['One cycle of 100 tables and 500 rules', benchStatements],
-  history: ['The same cycle, with a long history', benchHistory],
-  thousand: ['1,000 tables and 5,000 rules in the sandbox', benchThousand],
+  scan: ['100 tables and 500 rules on `scan`', benchScan],
+  dmf: ['The same on `dmf`', benchDmf],
+  rivals: ['The same with other tools', benchRivals],
+  history: ['A `scan` cycle with a long history', benchHistory],
+  thousand: ['1,000 tables and 5,000 rules on `scan`', benchThousand],
   growth: ['Ten times the work', benchGrowth],
   anomaly: ['`check.anomaly` on synthetic series', benchAnomaly],
 };

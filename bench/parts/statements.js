@@ -1,5 +1,6 @@
 // What Snowflake would bill for: statements and table reads. They are counts, so a busy machine does not change them.
-import { costOf, deployed, nextHour } from '../account.js';
+import { openSandbox } from '../../dist/sandbox/index.js';
+import { costOf, deployed, nextHour, withTables } from '../account.js';
 import { smallData } from '../data.js';
 import { countStatements } from '../peers/count.js';
 import { PEERS } from '../peers/index.js';
@@ -20,11 +21,12 @@ async function inSandbox(data, config, work) {
 }
 
 /** What people write by hand: for each rule, measure it, log the result and stamp its row. */
-function plainRunner(sandbox, { tables }) {
+function plainRunner(data) {
+  const sandbox = withTables(openSandbox({ database: 'BENCH', schema: 'MAIN' }), data);
   sandbox.execute('CREATE TABLE PLAIN_LOG (RULE_NAME VARCHAR, METRIC_COUNT NUMBER)');
   sandbox.execute('CREATE TABLE PLAIN_RULES (RULE_NAME VARCHAR, RAN_AT TIMESTAMP_LTZ)');
   return costOf(sandbox, () => {
-    for (const rule of tables.flatMap((table) => table.rules)) {
+    for (const rule of data.tables.flatMap((table) => table.rules)) {
       const [[value]] = sandbox.execute(ruleQuery(rule)).rows;
       sandbox.execute('INSERT INTO PLAIN_LOG VALUES (?, ?)', [rule.id, value]);
       sandbox.execute('UPDATE PLAIN_RULES SET RAN_AT = CURRENT_TIMESTAMP() WHERE RULE_NAME = ?', [rule.id]);
@@ -32,26 +34,39 @@ function plainRunner(sandbox, { tables }) {
   });
 }
 
-export async function benchStatements({ peers }) {
+function cycleRows(sandbox) {
+  const [first, later] = [nextHour(sandbox), nextHour(sandbox)];
+  return [
+    counts('First cycle: 40 rules on 10 tables start to fail', first.cycle),
+    counts('A later cycle', later.cycle),
+    counts('The watchdog', later.watchdog),
+  ];
+}
+
+export async function benchScan() {
   const data = await smallData(100);
-  const rows = [];
-  for (const engine of ['scan', 'dmf']) {
-    const [first, later] = await inSandbox(data, { engine }, (sandbox) => [nextHour(sandbox), nextHour(sandbox)]);
-    rows.push(
-      counts(`\`${engine}\`, first cycle: 40 rules start to fail`, first.cycle),
-      counts(`\`${engine}\`, a later cycle`, later.cycle),
-      counts(`\`${engine}\`, the watchdog`, later.watchdog),
-    );
-  }
+  const rows = await inSandbox(data, { engine: 'scan' }, cycleRows);
   await inSandbox(data, { engine: 'scan', skipUnchanged: true }, (sandbox) => {
     nextHour(sandbox);
-    rows.push(counts('`scan` with `skipUnchanged`, no table changed', nextHour(sandbox).cycle));
-    rows.push(counts('A runner with three statements a rule', plainRunner(sandbox, data)));
+    rows.push(counts('A cycle with `skipUnchanged`, when no table changed', nextHour(sandbox).cycle));
   });
+  printTable(TITLES, rows);
+}
+
+export async function benchDmf() {
+  printTable(TITLES, await inSandbox(await smallData(100), { engine: 'dmf' }, cycleRows));
+}
+
+export async function benchRivals({ peers }) {
+  const data = await smallData(100);
+  const rows = [counts('A runner with three statements a rule', plainRunner(data))];
   for (const job of peers.map((peer) => PEERS[peer](data))) {
     rows.push(counts(job.title, await countStatements(job, data.tables)));
   }
-  printTable(TITLES, rows);
+  printTable(
+    TITLES.slice(0, -1),
+    rows.map((row) => row.slice(0, -1)),
+  );
 }
 
 export async function benchHistory() {
@@ -80,18 +95,15 @@ export async function benchHistory() {
   printTable(['Rows in the log', 'Statements', "The watchdog's", 'Reads of the log', 'Seconds'], rows);
 }
 
+/** On `scan`, where tables share graphs and statements. On `dmf` each table stands alone. */
 export async function benchThousand() {
-  const data = await smallData(1000);
-  const rows = [];
-  for (const engine of ['scan', 'dmf']) {
-    await inSandbox(data, { engine }, (sandbox, deployment) => {
-      const row = (title, cost) => [...counts(`\`${engine}\`, ${title}`, cost), cost.longest];
-      rows.push(row('deployment', deployment), row('first cycle', nextHour(sandbox).cycle));
-      const [[passed, failed]] = sandbox.execute(
-        `SELECT COUNT_IF(STATUS = 'PASSED'), COUNT_IF(STATUS = 'FAILED') FROM BENCH.DQ.DQ_STATUS`,
-      ).rows;
-      if (failed !== 400 || passed !== 4600) throw new Error(`On ${engine}, ${passed} passed and ${failed} failed.`);
-    });
-  }
-  printTable([...TITLES, 'Longest statement, in characters'], rows);
+  await inSandbox(await smallData(1000), { engine: 'scan' }, (sandbox, deployment) => {
+    const row = (title, cost) => [...counts(title, cost), cost.longest];
+    const rows = [row('Deployment', deployment), row('First cycle', nextHour(sandbox).cycle)];
+    const [[passed, failed]] = sandbox.execute(
+      `SELECT COUNT_IF(STATUS = 'PASSED'), COUNT_IF(STATUS = 'FAILED') FROM BENCH.DQ.DQ_STATUS`,
+    ).rows;
+    if (failed !== 400 || passed !== 4600) throw new Error(`${passed} rules passed and ${failed} failed.`);
+    printTable([...TITLES, 'Longest statement, in characters'], rows);
+  });
 }

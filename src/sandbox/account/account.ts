@@ -12,6 +12,7 @@ import type { Table } from './relation.js';
 import { SessionState } from './session.js';
 import { parseStatement } from './statements/parse.js';
 import { Storage } from './storage.js';
+import { ViewCache } from './view-cache.js';
 
 const RESULTS_KEPT = 2000;
 
@@ -25,6 +26,7 @@ export class AccountState implements Account {
     table.lastChanged = table.lastAltered = this.clock.micros;
     this.registry.emit({ kind: 'changed', relation: table });
   });
+  readonly viewCache = new ViewCache(this.engine, this.storage);
   readonly catalog: Catalog;
   readonly procedures = new Procedures(this.registry);
   readonly counters = { statements: 0, tableReads: new Map<string, number>() };

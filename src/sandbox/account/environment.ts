@@ -90,5 +90,5 @@ function expand(execution: Execution, view: View, views: readonly FullName[]): t
     throw compilationError('002057', '42601', `View definition for '${name}' ${counts}.`);
   }
   const columns = query.columns.map((column, index) => ({ ...column, name: view.columns[index]?.name ?? column.name }));
-  return { ...query, columns };
+  return { ...(execution.readsRows ? execution.account.viewCache.reuse(query) : query), columns };
 }

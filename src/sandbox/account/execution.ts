@@ -37,6 +37,8 @@ export class Execution implements Context {
   readonly account: AccountState;
   readonly environment: translate.Environment;
   writing = false;
+  /** Unset where a query may be translated only to learn its columns or tables. */
+  readsRows = false;
   readonly tablesRead: Table[] = [];
   private readonly commitActions: (() => void)[] = [];
 

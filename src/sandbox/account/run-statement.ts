@@ -16,6 +16,7 @@ export function runStatement(sql: string, site: Site): Result {
     intercept(account, sql, site.depth);
     const statement = account.parse(sql);
     if (statement.ddl === true) frame.end('commit');
+    else execution.readsRows = true;
     const outcome = statement.run(execution);
     const result = {
       ...(typeof outcome === 'object' ? outcome : status(outcome ?? undefined)),

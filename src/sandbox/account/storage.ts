@@ -14,6 +14,7 @@ export type WriteMode = 'insert' | 'change' | 'overwrite';
 export class Storage {
   private readonly open = new Set<Transaction>();
   private readonly readInPlace = new Set<Table>();
+  private readonly versions = new Map<string, number>();
   private lastDraft = 0;
 
   constructor(
@@ -28,6 +29,7 @@ export class Storage {
       this.readInPlace.add(table);
     } else {
       this.engine.runAll(creation(nameOf(table), table.columns, contents?.sql));
+      this.touch(table);
     }
   }
 
@@ -48,6 +50,13 @@ export class Storage {
     const rows = `SELECT ${values.join(', ')} FROM ${nameOf(table)}`;
     this.engine.runAll([...creation(name, columns, rows), ...this.replacement(table, name)]);
     this.readInPlace.delete(table);
+    this.touch(table);
+  }
+
+  /** Changes when a table that this DuckDB SQL reads does. Undefined if it reads a file in place, or a draft. */
+  versionsIn(sql: string): string | undefined {
+    const versions = (sql.match(/\b(?:table|draft)_\d+/g) ?? []).map((name) => this.versions.get(name));
+    return versions.includes(undefined) ? undefined : versions.join();
   }
 
   /** What a transaction sees of the table, as a DuckDB FROM item. */
@@ -69,7 +78,10 @@ export class Storage {
     if (this.readInPlace.has(table) && mode !== 'overwrite') this.materialize(table);
     if (!transaction && !holder && mode !== 'overwrite') {
       const count = change(nameOf(table));
-      if (count > 0) this.onChanged(table);
+      if (count > 0) {
+        this.touch(table);
+        this.onChanged(table);
+      }
       return count;
     }
     const writer = transaction ?? new Transaction();
@@ -89,6 +101,7 @@ export class Storage {
     for (const [table] of changed) {
       transaction.drafts.delete(table);
       this.readInPlace.delete(table);
+      this.touch(table);
     }
     this.rollBack(transaction);
     for (const [table] of changed) this.onChanged(table);
@@ -158,6 +171,10 @@ export class Storage {
 
   private lockHolder(table: Table): Transaction | undefined {
     return [...this.open].find(({ drafts }) => drafts.get(table)?.kind === 'copy');
+  }
+
+  private touch(table: Table): void {
+    this.versions.set(nameOf(table), (this.versions.get(nameOf(table)) ?? 0) + 1);
   }
 
   private draftName(): string {

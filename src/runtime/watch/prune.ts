@@ -4,9 +4,9 @@ import { execute, inTransaction } from '../db/execute.js';
 /** Deletes working memory that has been superseded, and passes that are older than the config keeps. */
 export function prune(home: Home, { keepPassesDays }: Settings): void {
   inTransaction(() => {
-    execute(`DELETE FROM ${home.schema}.DQ_STATE_LOG older USING ${home.schema}.DQ_STATE newest
-      WHERE older.KIND = newest.KIND AND older.TABLE_NAME = newest.TABLE_NAME AND older.ITEM = newest.ITEM
-        AND older.RECORDED_AT < newest.RECORDED_AT`);
+    execute(`DELETE FROM ${home.schema}.DQ_STATE_LOG USING ${home.schema}.DQ_STATE newest
+      WHERE DQ_STATE_LOG.KIND = newest.KIND AND DQ_STATE_LOG.TABLE_NAME = newest.TABLE_NAME
+        AND DQ_STATE_LOG.ITEM = newest.ITEM AND DQ_STATE_LOG.RECORDED_AT < newest.RECORDED_AT`);
     if (keepPassesDays === undefined) return;
     execute(
       `DELETE FROM ${home.schema}.DATA_QUALITY_AUDIT_LOG

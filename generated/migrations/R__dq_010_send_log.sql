@@ -15,4 +15,5 @@ CREATE TABLE IF NOT EXISTS ANALYTICS.DQ.DQ_SEND_LOG (
   SUBJECT     VARCHAR,
   REASON      VARCHAR,
   QUERY_ID    VARCHAR
-) COMMENT = 'Each step of each message, for each incident in it. What has no SENT row is still owed. DQ_MESSAGES sums it up.';
+) DEFAULT_DDL_COLLATION = ''
+  COMMENT = 'Each step of each message, for each incident in it. What has no SENT row is still owed. DQ_MESSAGES sums it up.';

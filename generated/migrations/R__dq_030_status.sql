@@ -53,9 +53,10 @@ SELECT
   s.RECORDED_AT AS MEASUREMENT_TIME,
   s.STATE:runId::VARCHAR AS RUN_ID,
   -- An alert that finds nothing wrong records a pass only about once a day.
+  -- The watchdog measures a table that has only hand-written rows, and their own schedule may be daily.
   COALESCE(
     DATEDIFF('second', s.RECORDED_AT, CURRENT_TIMESTAMP())
-      > 2 * t.SPEC:everySeconds::NUMBER(38, 0) + IFF(t.ENGINE = 'dmf', 86400, 3600),
+      > 2 * IFF(t.TABLE_NAME IS NULL, 3600, t.SPEC:everySeconds::NUMBER(38, 0)) + IFF(t.ENGINE <> 'dmf', 3600, 86400),
     FALSE) AS OVERDUE,
   r.MEANING, r.DESCRIPTION, r.SUITES
 FROM ANALYTICS.DQ.DQ_RULES r

@@ -8,7 +8,8 @@ CREATE TABLE IF NOT EXISTS ANALYTICS.DQ.DQ_PIPELINES (
   SCHEDULE      VARCHAR,
   DEPLOYED_AT   TIMESTAMP_LTZ,
   SPEC          VARIANT
-) COMMENT = 'The pipelines, with their steps and stewards. Only a deployment writes here.';
+) DEFAULT_DDL_COLLATION = ''
+  COMMENT = 'The pipelines, with their steps and stewards. Only a deployment writes here.';
 
 CREATE TABLE IF NOT EXISTS ANALYTICS.DQ.DQ_PIPELINE_LOG (
   PIPELINE_NAME VARCHAR,
@@ -19,7 +20,8 @@ CREATE TABLE IF NOT EXISTS ANALYTICS.DQ.DQ_PIPELINE_LOG (
   LOGGED_AT     TIMESTAMP_LTZ,
   MESSAGE       VARCHAR,
   DETAIL        VARIANT
-) COMMENT = 'How each run began and each attempt ended and, with a STEP_NAME, what a gate found. DQ_PIPELINE_RUNS sums it up.';
+) DEFAULT_DDL_COLLATION = ''
+  COMMENT = 'How each run began and each attempt ended and, with a STEP_NAME, what a gate found. DQ_PIPELINE_RUNS sums it up.';
 
 CREATE OR REPLACE VIEW ANALYTICS.DQ.DQ_PIPELINE_RUNS COPY GRANTS
   COMMENT = 'One row for each run of a pipeline, retries included. RUN_ID is the GRAPH_RUN_GROUP_ID of TASK_HISTORY.'

@@ -5,7 +5,8 @@ CREATE TABLE IF NOT EXISTS ANALYTICS.DQ.DQ_DEPENDENCIES (
   UPSTREAM   VARCHAR NOT NULL,
   DOWNSTREAM VARCHAR NOT NULL,
   KIND       VARCHAR
-) COMMENT = 'The part of OBJECT_DEPENDENCIES that lies downstream of checked tables. REFRESH_IMPACT rewrites it.';
+) DEFAULT_DDL_COLLATION = ''
+  COMMENT = 'The part of OBJECT_DEPENDENCIES that lies downstream of checked tables. REFRESH_IMPACT rewrites it.';
 
 CREATE OR REPLACE VIEW ANALYTICS.DQ.DQ_LINEAGE COPY GRANTS
   COMMENT = 'What reads each table directly, and how that is known.'

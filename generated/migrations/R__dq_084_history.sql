@@ -33,7 +33,8 @@ TIMED AS (
     t.SPEC:everySeconds::NUMBER(38, 0) AS EVERY_SECONDS,
     COALESCE(
       s.STATE:overdueAfterSeconds::NUMBER(38, 0),
-      2 * t.SPEC:everySeconds::NUMBER(38, 0) + IFF(t.ENGINE = 'dmf', 86400, 3600)) AS FRESH_SECONDS
+      2 * t.SPEC:everySeconds::NUMBER(38, 0) + IFF(t.ENGINE = 'dmf', 86400, 3600),
+      IFF(t.TABLE_NAME IS NULL AND r.RULE_NAME IS NOT NULL AND NOT l.FROM_TOOL, 2 * 3600 + 86400, NULL)) AS FRESH_SECONDS
   FROM LINKED l
   LEFT JOIN ANALYTICS.DQ.DQ_STATUS r ON r.TABLE_NAME = l.TABLE_NAME AND r.RULE_NAME = l.RULE_NAME
   -- Another tool's results do not come on the table's schedule.

@@ -37,7 +37,8 @@ CREATE TABLE IF NOT EXISTS ANALYTICS.DQ.DQ_PROFILES (
   MEAN_LENGTH      FLOAT,
   EARLIEST         VARCHAR,
   LATEST           VARCHAR
-) COMMENT = 'One row for each column in each profile. Rates are 0 to 100.';
+) DEFAULT_DDL_COLLATION = ''
+  COMMENT = 'One row for each column in each profile. Rates are 0 to 100.';
 
 CREATE TABLE IF NOT EXISTS ANALYTICS.DQ.DQ_PROFILE_VALUES (
   TABLE_NAME  VARCHAR NOT NULL,
@@ -48,4 +49,5 @@ CREATE TABLE IF NOT EXISTS ANALYTICS.DQ.DQ_PROFILE_VALUES (
   PLACE       NUMBER(38, 0),
   VALUE       VARCHAR,
   OCCURRENCES NUMBER(38, 0)
-) COMMENT = 'COMMON values and SAMPLE rows, where a profile asked for them. This is data: grant it as you would its tables.';
+) DEFAULT_DDL_COLLATION = ''
+  COMMENT = 'COMMON values and SAMPLE rows, where a profile asked for them. This is data: grant it as you would its tables.';

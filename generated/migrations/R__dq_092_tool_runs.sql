@@ -5,4 +5,5 @@ CREATE TABLE IF NOT EXISTS ANALYTICS.DQ.DQ_TOOL_RUNS (
   RUN_ID      VARCHAR NOT NULL,
   SOURCE      VARCHAR,
   RECORDED_AT TIMESTAMP_LTZ
-) COMMENT = 'One row for each payload that RECORD_RESULTS has recorded, so that it is recorded once. Internal.';
+) DEFAULT_DDL_COLLATION = ''
+  COMMENT = 'One row for each payload that RECORD_RESULTS has recorded, so that it is recorded once. Internal.';

@@ -11,12 +11,13 @@ AS
 $$
 // Shared with the procedures, so this file keeps to ES2017.
 const RESERVED_WORDS = (
-  'ACCOUNT ALL ALTER AND ANY AS BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
-  'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DATABASE DELETE DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
+  'ACCOUNT ALL ALTER AND ANY AS ASC BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
+  'CURRENT_DATE CURRENT_ROLE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER ' +
+  'DATABASE DELETE DESC DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
   'FOR FROM FULL GRANT GROUP GSCLUSTER HAVING ILIKE IN INCREMENT INNER INSERT INTERSECT INTO IS ISSUE JOIN LATERAL ' +
-  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION QUALIFY REGEXP REVOKE RIGHT ' +
-  'RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION UNIQUE ' +
-  'UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
+  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION OUTER QUALIFY REGEXP REVOKE ' +
+  'RIGHT RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION ' +
+  'UNIQUE UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
 ).split(' ');
 
 const PLAIN_NAME = /^[A-Z_][A-Z0-9_$]*$/;
@@ -27,17 +28,14 @@ function doubleQuoted(exact) {
   return '"' + exact.replace(/"/g, '""') + '"';
 }
 
-/** An exact name as SQL, quoted only where it has to be. */
 function quoteName(exact) {
   return (PLAIN_NAME.test(exact) ? !RESERVED_WORDS.includes(exact) : false) ? exact : doubleQuoted(exact);
 }
 
-/** The one spelling that we store and show: like SQL, except that reserved words go unquoted. */
 function canonicalName(parts) {
   return parts.map((part) => (PLAIN_NAME.test(part) ? part : doubleQuoted(part))).join('.');
 }
 
-/** The exact parts of a dotted name as a person wrote it, folded as Snowflake folds; undefined if it is not a name. */
 function parseName(written) {
   const next = /\s*(?:"((?:[^"]|"")+)"|([A-Za-z_][A-Za-z0-9_$]*))\s*(\.|$)/y;
   const parts = [];
@@ -50,21 +48,18 @@ function parseName(written) {
   return undefined;
 }
 
-/** `[database, schema, object]` of a name with one to three parts; the exact `defaults` fill in the rest. */
 function completeName(written, defaults) {
   const parts = parseName(written);
   if (parts === undefined || parts.length > 3) return undefined;
   return defaults.slice(0, 3 - parts.length).concat(parts);
 }
 
-/** The exact parts of a name that must be one. */
 function nameParts(name) {
   const parts = parseName(name);
   if (parts === undefined) throw new Error(JSON.stringify(name) + ' is not a name.');
   return parts;
 }
 
-/** A canonical or written name as SQL. It is parsed first, so nothing but a name gets through. */
 function quoteQualified(name) {
   return nameParts(name).map(quoteName).join('.');
 }
@@ -77,21 +72,18 @@ function theseTables(tables) {
   return { sql: `TABLE_NAME IN (${listed})`, binds: [JSON.stringify(tables)] };
 }
 
-/** The stored spelling of a name that a person wrote, short or in any letter case; undefined if it is not a name. */
 function fullName(home, written) {
   const [database, schema] = nameParts(`${home.defaultDatabase}.${home.defaultSchema}`);
   const parts = completeName(written, [String(database), String(schema)]);
   return parts === undefined ? undefined : canonicalName(parts);
 }
 
-/** Least to most serious. */
 const SEVERITIES = ['warning', 'error', 'critical'];
 
 function isAtLeast(severity, floor) {
   return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(floor);
 }
 
-/** Cuts a list, in order, into groups whose weights add up to `limit` at most. A heavier item is a group by itself. */
 function inGroupsOf(items, limit, weigh) {
   const groups = [];
   let current = [];
@@ -122,7 +114,6 @@ function indexedBy(items, keyOf) {
   return new Map(items.map((item) => [keyOf(item), item]));
 }
 
-/** ES2017 has no `flatMap`. */
 function flatMapped(items, expand) {
   const all = [];
   for (const item of items) for (const part of expand(item)) all.push(part);
@@ -137,17 +128,14 @@ function compareText(a, b) {
   return Number(a > b) - Number(a < b);
 }
 
-/** A key for maps of things that belong to a rule. */
 function ruleKey(of) {
   return JSON.stringify([of.tableName, of.ruleName]);
 }
 
-/** The first item with each key. */
 function uniqueBy(items, keyOf) {
   return flatMapped(Array.from(groupedBy(items, keyOf).values()), (group) => group.slice(0, 1));
 }
 
-/** A procedure's OPTIONS. Keys may be in any letter case; an unknown one is refused, as it may be a misspelt filter. */
 class GivenOptions {
   constructor(given, known) {
     this.values = new Map();
@@ -227,7 +215,6 @@ function jobsFor({ tables }, { suite, severity, skipPaused }) {
     .filter(({ rules }) => rules.length > 0);
 }
 
-/** Small tables share a statement. One that a worker died on goes last and alone, so that it cannot starve the rest. */
 function batchesOf(loaded, jobs) {
   const stateOf = ({ watched }) => {
     var _a;
@@ -246,7 +233,6 @@ function batchesOf(loaded, jobs) {
 /** Characters that a deployer would rewrite after the one before them, by that earlier character. */
 const RISKY_AFTER = { '{': '#%{', '<': '%', $: '$', '-': '-' };
 
-/** `\uhhhh` means the same in SQL, JavaScript and JSON, and no deployer touches it. */
 function escapeRisky(text) {
   return text.replace(/[^ !"'-,.-z|-~]/g, (character, at) => {
     var _a;
@@ -258,7 +244,6 @@ function escapeRisky(text) {
   });
 }
 
-/** Text as a single-quoted SQL literal that survives every deployer. */
 function quoteText(text) {
   return "'" + escapeRisky(text.replace(/\\/g, '\\\\').replace(/'/g, "''")) + "'";
 }
@@ -272,13 +257,11 @@ function execute(sqlText, binds = []) {
   return { columns, rows, queryId: statement.getQueryId() };
 }
 
-/** The first value of the first row. */
 function scalar(sqlText, binds = []) {
   var _a;
   return (_a = execute(sqlText, binds).rows[0]) == null ? undefined : _a[0];
 }
 
-/** What Snowflake throws is not an instance of Error. */
 function errorText(error) {
   const message = (typeof error === 'object' ? (error !== null ? 'message' in error : false) : false)
     ? error.message
@@ -294,7 +277,6 @@ function attempt(work) {
   }
 }
 
-/** Explicit, because schemachange turns AUTOCOMMIT off. */
 function inTransaction(work) {
   execute('BEGIN TRANSACTION');
   try {
@@ -306,7 +288,6 @@ function inTransaction(work) {
   }
 }
 
-/** Times travel as epoch microseconds, which a JavaScript number holds exactly. */
 function micros(timestamp) {
   return `DATE_PART(EPOCH_MICROSECOND, ${timestamp})`;
 }
@@ -316,7 +297,6 @@ function selectObjects(name, fields) {
   return `SELECT ${quoteText(name)} AS PART, TO_JSON(OBJECT_CONSTRUCT(${pairs.join(', ')})) AS ITEM`;
 }
 
-/** Reads every part in one statement, which is cheaper than one each and sees one state of the database. */
 function readParts(parts) {
   var _a, _b, _c;
   const moment = {
@@ -343,8 +323,9 @@ function readRows(part) {
   return readParts({ rows: part }).rows;
 }
 
-/** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
 const STORAGE_FORMAT = 1;
+
+const HAS_ROWS_RULE = 'table.hasRows';
 
 const TOKEN_PATTERNS = [
   ['word', /^[A-Za-z_][A-Za-z0-9_$]*/],
@@ -356,7 +337,6 @@ const TOKEN_PATTERNS = [
 
 const LONGEST_WRITTEN_TEXT = 100000;
 
-/** Knows no comment, semicolon or arithmetic, so text that gets through can only be names, literals and comparisons. */
 function writtenTokens(column, written) {
   var _a, _b;
   if (written.length > LONGEST_WRITTEN_TEXT) {
@@ -385,7 +365,6 @@ function isSymbol(token, text) {
 
 const LAMBDA_WORDS = ['AND', 'OR', 'NOT', 'LIKE', 'IN', 'IS', 'NULL', 'TRUE', 'FALSE'];
 
-/** The names in `a, b` or `a.b`; undefined if the tokens are anything else. */
 function separatedNames(tokens, separator) {
   const fits = tokens.every((token, at) => (at % 2 === 0 ? isNameToken(token) : isSymbol(token, separator)));
   if (!fits || (tokens.length > 0 ? tokens.length % 2 === 0 : false)) return undefined;
@@ -409,7 +388,6 @@ function lambdaBody(tokens, column) {
   return words.join(' ');
 }
 
-/** `name(columns))`, which follows `TABLE(`. */
 function secondTable(home, tokens) {
   const open = tokens.findIndex((token) => isSymbol(token, '('));
   const parts = separatedNames(tokens.slice(0, Math.max(open, 0)), '.');
@@ -421,7 +399,6 @@ function secondTable(home, tokens) {
   return { table, columns };
 }
 
-/** What goes inside `ON ( )`: columns, `C, C -> condition`, or `columns, TABLE(t(columns))`. */
 function readArguments(home, source, written) {
   var _a;
   let tokens = writtenTokens(source, written);
@@ -451,7 +428,6 @@ const ENDS_OF_OPERATOR = {
   '<': ['below'],
 };
 
-/** A hand-written EXPECTATION, as a limit and as text that is safe to attach. */
 function readExpectation(written) {
   var _a, _b;
   const expression = writtenTokens('EXPECTATION', written)
@@ -519,7 +495,6 @@ function writtenSchedule(cell) {
   );
 }
 
-/** Throws what is wrong with the row, and how to mend it. */
 function readWrittenRule(home, row) {
   var _a, _b, _c;
   if (fullName(home, (_a = row.tableName) != null ? _a : '') === undefined) {
@@ -585,7 +560,6 @@ function liveRule(home, row) {
   );
 }
 
-/** In a fixed order, compiled rules first. A row that was inserted twice counts once. */
 function liveRules(home, rows) {
   const active = rows.filter((row) => row.active);
   const order = (row) => [row.tableName, row.source, row.ruleName].join('\n');
@@ -602,7 +576,6 @@ function memoryPart(home, kind, scope) {
   };
 }
 
-/** The work that a graph has planned and not finished. */
 function unfinishedWorkPart(home, graph) {
   return memoryPart(home, 'work', { sql: `ITEM = ? AND STATE:phase::VARCHAR <> 'done'`, binds: [graph] });
 }
@@ -670,12 +643,10 @@ function tablesPart(home, scope) {
   };
 }
 
-/** Always one row. */
 function settingsPart(home) {
   return { fields: { settings: 'SETTINGS' }, from: `${home.schema}.DQ_SETTINGS` };
 }
 
-/** Snowflake advises at most 1 MB a statement, bound values included, and a character may take three bytes. */
 const MAX_BOUND_CHARACTERS = 300000;
 
 function cellSql(field, type) {
@@ -697,7 +668,6 @@ function columnOf(field) {
   return field.replace(/[A-Z]/g, '_$\u0026').toUpperCase();
 }
 
-/** Runs `statement` over the rows, which it is given as a SELECT, as few times as their size allows. */
 function withRows(source, statement) {
   const cells = Object.entries(source.columns).map(([field, type]) => `${cellSql(field, type)} AS ${columnOf(field)}`);
   const sqlText = statement(`SELECT ${cells.join(', ')} FROM TABLE(FLATTEN(INPUT => PARSE_JSON(?))) f`);
@@ -707,13 +677,11 @@ function withRows(source, statement) {
   }
 }
 
-/** For use inside a transaction. */
 function insertRows(insert) {
   const names = Object.keys(insert.columns).map(columnOf).join(', ');
   withRows(insert, (select) => `INSERT INTO ${insert.table} (${names}) ${select}`);
 }
 
-/** Writes all or nothing. With no rows it runs no statement. */
 function writeRows(inserts) {
   if (inserts.some((insert) => insert.rows.length > 0)) inTransaction(() => inserts.forEach(insertRows));
 }
@@ -729,18 +697,15 @@ function hashLane(text, multiplier) {
   return ((hash >>> 0) % SIX_DIGITS).toString(36).toUpperCase().padStart(6, '0');
 }
 
-/** Twelve letters and digits. Incident ids are made of it, so it must never change. */
 function shortHashOf(text) {
   return hashLane(text, 0x85ebca6b) + hashLane(text, 0xc2b2ae35);
 }
 
-/** The id follows from the rule and the number alone, so that racing runs open the same incident. */
 function incidentKey(tableName, ruleName, incidentNumber) {
   const incidentId = `${shortHashOf(ruleKey({ tableName, ruleName }))}-${incidentNumber}`;
   return { incidentId, tableName, ruleName, incidentNumber };
 }
 
-/** Each rule's newest incident. */
 function lastIncidentsPart(home, scope) {
   return {
     fields: {
@@ -777,7 +742,6 @@ function incidentEventsInsert(home, events) {
   };
 }
 
-/** A copy of an object without some of its keys. */
 function __rest(object, keys) {
   const rest = Object.assign({}, object);
   for (const key of keys) delete rest[key];
@@ -813,7 +777,6 @@ function latestResult(result) {
   return { kind: 'result', tableName, item: ruleName, recordedAt: measurementTime, state };
 }
 
-/** What a `Recorder` starts from, for `readParts`. */
 function recordedParts(home, scope) {
   return { incidents: lastIncidentsPart(home, scope), results: memoryPart(home, 'result', scope) };
 }
@@ -833,7 +796,6 @@ function nextIncident({ tableName, ruleName, severity }, last) {
   );
 }
 
-/** Collects rows until `flush`, which writes them in one transaction. */
 class Recorder {
   constructor(home, soFar) {
     this.home = home;
@@ -965,7 +927,6 @@ function loadTables(home, scope, graph) {
   };
 }
 
-/** A misspelt name must not pass for a table with nothing wrong. */
 function requireKnown(home, loaded, asked) {
   const known = new Set(loaded.ruleRows.map((row) => row.tableName));
   for (const { tableName, table } of loaded.tables) if (table !== undefined) known.add(tableName);
@@ -977,7 +938,14 @@ function requireKnown(home, loaded, asked) {
   }
 }
 
-/** Reads every item's rows in one statement or, if that fails, one by one, so that a bad item spoils only itself. */
+function alterDmfs(tableName, kind, clause) {
+  const alterAs = (word) => execute(`ALTER ${word} ${quoteQualified(tableName)} ${clause}`);
+  const own = attempt(() => alterAs(kind));
+  if (own.ok) return;
+  const plain = kind.endsWith(' TABLE') ? attempt(() => alterAs('TABLE')) : own;
+  if (!plain.ok) throw new Error(plain.error === own.error ? own.error : `${own.error} As ALTER TABLE: ${plain.error}`);
+}
+
 function readEach(items, partOf) {
   const found = new Map();
   if (items.length === 0) return found;
@@ -999,7 +967,6 @@ function informationSchemaOf(table) {
   return `${quoteName(String(nameParts(table)[0]))}.INFORMATION_SCHEMA`;
 }
 
-/** One query for each database, as each costs Snowflake about as much as one for a single table. */
 function readAbout(tables, view, fields) {
   const listed = (names, at) => distinct(names.map((name) => quoteText(String(nameParts(name)[at])))).join(', ');
   const byDatabase = readEach(Array.from(groupedBy(tables, informationSchemaOf)), ([schema, names]) => ({
@@ -1024,12 +991,12 @@ function absenceOf(table) {
   return `${table} does not exist, or this role may not see it.`;
 }
 
-/** A table that is not there has no rows here. */
 function readTableFacts(tables) {
   const fields = {
     type: 'TABLE_TYPE',
     dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
     iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
+    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
     rows: 'ROW_COUNT',
     bytes: 'BYTES',
     created: micros('CREATED'),
@@ -1056,13 +1023,15 @@ const REFERENCE_FIELDS = {
   args: 'r.REF_ARGUMENTS',
   status: 'r.SCHEDULE_STATUS',
   filter: 'r.PROPERTIES:filter::VARCHAR',
+  grouped: 'r.PROPERTIES:within_group::VARCHAR IS NOT NULL',
   name: 'e.EXPECTATION_NAME',
   expression: 'e.EXPECTATION_EXPRESSION',
 };
 
-function kindOf({ type, dynamic }) {
+function kindOf({ type, dynamic, iceberg }) {
   if (type === 'VIEW' || type === 'MATERIALIZED VIEW') return type;
-  return dynamic ? 'DYNAMIC TABLE' : 'TABLE';
+  if (dynamic) return 'DYNAMIC TABLE';
+  return iceberg ? 'ICEBERG TABLE' : 'TABLE';
 }
 
 function referencesOf(table, kind) {
@@ -1075,7 +1044,7 @@ function referencesOf(table, kind) {
 function attachedFrom(rows) {
   var _a, _b, _c;
   const all = new Map();
-  for (const { id, dmf, args = [], status = '', filter, name, expression = '' } of rows) {
+  for (const { id, dmf, args = [], status = '', filter, grouped, name, expression = '' } of rows) {
     const other = args.find((arg) => arg.columns !== undefined);
     const attached =
       (_a = all.get(id)) != null
@@ -1084,6 +1053,7 @@ function attachedFrom(rows) {
             id,
             status,
             filter,
+            grouped,
             dmf: canonicalName(dmf),
             columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
             second:
@@ -1101,7 +1071,6 @@ function attachedFrom(rows) {
   return Array.from(all.values());
 }
 
-/** Two statements for all the tables, when none of them fails. */
 function readAttached(tables) {
   const found = new Map();
   const present = [];
@@ -1120,7 +1089,6 @@ function readAttached(tables) {
   return found;
 }
 
-/** `dmf ON (arguments)`, with the lambda and filter if it has them. */
 function associationSql({ dmf, columns, lambda, second, filter }) {
   const names = columns.map(quoteName);
   const args = names.slice();
@@ -1131,7 +1099,6 @@ function associationSql({ dmf, columns, lambda, second, filter }) {
   return `${quoteQualified(dmf)} ON (${args.join(', ')})${filter === undefined ? '' : ` FILTER (${filter})`}`;
 }
 
-/** Ends the name of our expectation on an association that someone else made, and that we must never drop. */
 const SHARED_SUFFIX = '_SHARED';
 
 function wantedDmfs(home, { table, rules, countsRows, paused }) {
@@ -1149,7 +1116,6 @@ function wantedDmfs(home, { table, rules, countsRows, paused }) {
   return wanted.concat({ native, expectationName: `${home.prefix}HAS_ROWS`, scheduled: false });
 }
 
-/** Snowflake allows one association for each of these. */
 function identityOf({ dmf, columns, second }) {
   return JSON.stringify([
     dmf,
@@ -1182,7 +1148,6 @@ function lacking(these, those) {
   return these.filter(({ name }) => !those.some((other) => other.name === name));
 }
 
-/** Only our own expectations come and go. */
 function shareClauses(attached, wanted, prefix) {
   const have = attached.expectations.filter(({ name }) => name.startsWith(prefix));
   const want = expectationsFor(wanted, SHARED_SUFFIX);
@@ -1192,8 +1157,7 @@ function shareClauses(attached, wanted, prefix) {
     .map((clause) => `MODIFY ${referenceTo(attached)} ${clause}`);
 }
 
-/** An expectation's name holds its rule's fingerprint, so equal names mean an equal lambda and filter too. */
-function ownChange(native, wanted, attached, { prefix, role }) {
+function ownChange(native, wanted, attached, { prefix, role, running }) {
   var _a, _b;
   const want = expectationsFor(wanted, '');
   const have =
@@ -1204,7 +1168,12 @@ function ownChange(native, wanted, attached, { prefix, role }) {
   const setState = `MODIFY ${referenceTo(native)} ${scheduled ? 'RESUME' : 'SUSPEND'}`;
   const isCurrent = lacking(want, have).length + lacking(have, want).length === 0;
   if (attached !== undefined ? (isCurrent ? !attached.status.includes('DOES_NOT_EXIST') : false) : false) {
-    return { kind: 'keep', clauses: attached.status.startsWith('STARTED') === scheduled ? [] : [setState] };
+    // A role that does not own the table is told SUSPENDED, whatever the truth.
+    const isRunning =
+      attached.status === 'SUSPENDED'
+        ? want.some(({ name }) => running.includes(name))
+        : attached.status.startsWith('STARTED');
+    return { kind: 'keep', clauses: isRunning === scheduled ? [] : [setState] };
   }
   const all = want.concat(lacking((_b = attached == null ? undefined : attached.expectations) != null ? _b : [], have));
   const add =
@@ -1215,7 +1184,6 @@ function ownChange(native, wanted, attached, { prefix, role }) {
   return { kind: 'change', clauses: [`DROP ${referenceTo(native)}`].concat(clauses) };
 }
 
-/** Why a rule cannot use the association that `holder`, a rule or a stranger, has already. */
 function refusalOf({ native }, holder) {
   var _a, _b;
   const taken = `${associationSql(Object.assign(Object.assign({}, native), { lambda: undefined, filter: undefined }))} is attached already`;
@@ -1223,6 +1191,7 @@ function refusalOf({ native }, holder) {
     if (holder.native.lambda === native.lambda ? holder.native.filter === native.filter : false) return undefined;
     return `${taken}, with another condition, for the rule ${(_b = (_a = holder.rule) == null ? undefined : _a.ruleName) != null ? _b : ''}. Merge the two rules.`;
   }
+  if (holder.grouped) return `${taken} by someone else, and measures groups. Drop that one, or use engine: 'scan'.`;
   if (native.lambda === undefined ? holder.filter === native.filter : false) return undefined;
   return `${taken} by someone else, and its condition may not be this rule's. Drop that one, or use engine: 'scan'.`;
 }
@@ -1264,7 +1233,6 @@ function dmfChanges(wanted, attached, ownership) {
   return { changes, refusals };
 }
 
-/** Snowflake wants a schedule before the first DMF, even one that stays suspended. */
 const PLACEHOLDER_SCHEDULE = '60 MINUTE';
 
 function scheduleOnTable(tableName) {
@@ -1304,11 +1272,10 @@ function chooseSchedule({ tableName, table, rules }, need) {
   return { set: target, ours: target, holds: target, problem };
 }
 
-/** With no schedule, it unsets ours. */
 function setSchedule(tableName, kind, schedule) {
   const clause =
     schedule === undefined ? 'UNSET DATA_METRIC_SCHEDULE' : `SET DATA_METRIC_SCHEDULE = ${quoteText(schedule)}`;
-  execute(`ALTER ${kind} ${quoteQualified(tableName)} ${clause}`);
+  alterDmfs(tableName, kind, clause);
 }
 
 const TABLES_PER_READ = 10;
@@ -1318,11 +1285,21 @@ function dmfMemory(tableName, state) {
 }
 
 function reconcileTable(home, loaded, watched, found, outcome) {
+  var _a;
   const { tableName } = watched;
   const { prefix } = home;
   const before = loaded.recall('dmf', tableName);
   const wanted = wantedDmfs(home, watched);
-  const ownership = { prefix, role: loaded.moment.role };
+  const ownership = {
+    prefix,
+    role: loaded.moment.role,
+    running: (_a = before == null ? undefined : before.running) != null ? _a : [],
+  };
+  let state = before;
+  const remember = (next) => {
+    writeRows([memoryInsert(home, [dmfMemory(tableName, next)])]);
+    state = next;
+  };
   const others = found.attached.filter((attached) => !isOurs(attached, prefix));
   const complain = (message, rule) => {
     outcome.problems.push({ table: tableName, rule: rule == null ? undefined : rule.ruleName, message });
@@ -1337,7 +1314,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     });
     // Written first, so that a run that ends halfway leaves nothing that we would not clear away later.
     if ((before == null ? undefined : before.attached) !== true || before.schedule !== choice.ours) {
-      writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: true, schedule: choice.ours })])]);
+      remember(Object.assign(Object.assign({}, before), { attached: true, schedule: choice.ours }));
     }
     if (choice.problem !== undefined) complain(choice.problem);
     if (choice.set !== undefined) {
@@ -1351,12 +1328,26 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     outcome.scheduleWasSet = choice.set !== undefined;
   }
   for (const { wanted: refused, reason } of planned.refusals) complain(reason, refused.rule);
-  const alter = `ALTER ${found.kind.replace('MATERIALIZED ', '')} ${quoteQualified(tableName)}`;
+  const alterAs = found.kind === 'MATERIALIZED VIEW' ? 'VIEW' : found.kind;
+  const running = [];
   for (const change of planned.changes) {
-    const ran = attempt(() => change.clauses.forEach((clause) => execute(`${alter} ${clause}`)));
+    const ran = attempt(() => change.clauses.forEach((clause) => alterDmfs(tableName, alterAs, clause)));
+    // After a failure it counts as the opposite of what is wanted, so that the next run tries again.
+    if (change.wanted.some((one) => one.scheduled) === ran.ok) {
+      running.push(...change.wanted.map((one) => one.expectationName));
+    }
     if (ran.ok) outcome.done.push(change);
     else if (change.wanted.length === 0) complain(ran.error);
     else for (const { rule } of change.wanted) complain(ran.error, rule);
+  }
+  if (
+    (state == null ? undefined : state.attached) === true
+      ? wanted.length > 0
+        ? running.join() !== ownership.running.join()
+        : false
+      : false
+  ) {
+    remember(Object.assign(Object.assign({}, state), { running }));
   }
   const hadLostAll =
     (before == null ? undefined : before.attached) === true ? found.attached.length === others.length : false;
@@ -1373,7 +1364,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     );
     if (before.schedule !== undefined ? (others.length === 0 ? isBare : false) : false)
       setSchedule(tableName, found.kind, undefined);
-    writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: false })])]);
+    remember({ attached: false });
   }
 }
 
@@ -1425,9 +1416,8 @@ function isAsDeclared(declared, found) {
     : false;
 }
 
-/** How a table's columns, in their order, differ from those that a rule expects: one phrase each. */
 function columnDifferences(wanted, columns) {
-  var _a;
+  var _a, _b;
   const present = indexedBy(columns, (column) => column.name);
   const expected = indexedBy(wanted.expected, (column) => column.name);
   const differences = [];
@@ -1438,8 +1428,12 @@ function columnDifferences(wanted, columns) {
       differences.push(`${declared.name} is ${typeInWords(found)}, not ${typeInWords(declared)}`);
     }
   }
+  const patterns = ((_a = wanted.forbiddenLike) != null ? _a : []).map(
+    (like) => new RegExp(`^${like.replace(/\$/g, '[$]').replace(/%/g, '[^]*')}$`, 'i'),
+  );
   for (const { name } of columns) {
-    if (((_a = wanted.forbidden) == null ? undefined : _a.includes(name)) === true)
+    const matches = !expected.has(name) ? patterns.some((pattern) => pattern.test(name)) : false;
+    if (matches || ((_b = wanted.forbidden) == null ? undefined : _b.includes(name)) === true)
       differences.push(`${name} is forbidden`);
     else if (wanted.extraColumns === 'fail' ? !expected.has(name) : false) differences.push(`${name} is not declared`);
   }
@@ -1451,7 +1445,6 @@ function columnDifferences(wanted, columns) {
   return differences;
 }
 
-/** The columns that only `columns` has, each with the name of the nearest shared column before it. */
 function strays(columns, others) {
   const shared = new Set(others.map(({ name }) => name));
   const found = [];
@@ -1471,7 +1464,6 @@ function retyped(was, now) {
   ];
 }
 
-/** Without an origin, a new name in an old one's place and of its type is taken for a rename. */
 function schemaChanges(before, after, origins) {
   const changes = [];
   const gone = new Set(strays(before, after));
@@ -1514,10 +1506,6 @@ function changeInWords(change) {
   return phrases[change.changeType];
 }
 
-/**
- * Where new column names came from, by the events of the SCHEMA_CHANGE_COUNT association `id`.
- * Empty if there is none or its log cannot be read: renames are then inferred.
- */
 function readOrigins(id, since) {
   var _a;
   const origins = new Map();
@@ -1560,7 +1548,6 @@ function driftOf(loaded, tableName, facts, id) {
   return before === undefined ? [] : schemaChanges(before.columns, columns, readOrigins(id, before.since));
 }
 
-/** `referenceOf` gives the REF_ID of a rule's DMF, if Snowflake runs one for it. */
 function measureByColumns(home, loaded, rules, referenceOf) {
   const own = rules.filter(({ method }) => method.by === 'columns');
   const lists = readColumnFacts(distinct(own.map((rule) => rule.tableName)));
@@ -1600,7 +1587,6 @@ function measureByColumns(home, loaded, rules, referenceOf) {
   return { readings, changes };
 }
 
-/** Undefined for NULL. Snowflake hands JavaScript a number that is too big for it as text. */
 function numberIn(cell) {
   if (cell === null || cell === undefined) return undefined;
   if (typeof cell === 'number') return cell;
@@ -1614,7 +1600,6 @@ function selectColumns(table, columns) {
   return `SELECT ${columns.map(quoteName).join(', ')} FROM ${quoteQualified(table)}`;
 }
 
-/** A query for the DMF's value that needs no association; undefined where Snowflake has none. */
 function directQuery(table, { dmf, columns, lambda, second, filter }) {
   const builtIn = dmf.startsWith(SYSTEM_DMFS) ? dmf.slice(SYSTEM_DMFS.length) : '';
   if (filter !== undefined) return undefined;
@@ -1638,7 +1623,6 @@ function evaluateExpectations(table) {
   return new Map(rows.map(([name, value]) => [String(name).replace(SHARED_SUFFIX, ''), value]));
 }
 
-/** Measures one table's rules. `whyUnattached` has what went wrong, in this run, with attaching a rule. */
 function measureByDmf(rules, table, whyUnattached) {
   let evaluated;
   function valueOf(rule, native) {
@@ -1700,7 +1684,6 @@ function halves(items) {
   return [items.slice(0, middle), items.slice(middle)];
 }
 
-/** `readable` spares a second look at a table that is known to be there. */
 function askOrSplit(questions, answers, readable) {
   const got = attempt(() => askTogether(questions));
   if (got.ok) {
@@ -1754,10 +1737,6 @@ function readingFrom(answers, question) {
   return { value: numbers.value[0], rows: numbers.value[1], base: numbers.value[2] };
 }
 
-/**
- * Measures the rules that have SQL, and counts the rows of each table that a rule reads.
- * Rules that are `suspect` go apart, so that one broken rule does not cost a search on every run.
- */
 function measureBySql(rules, isSuspect) {
   const scanning = rules.filter(({ method }) => method.by === 'sql' || method.by === 'dmf');
   const asked = new Map();
@@ -1792,17 +1771,14 @@ function measureBySql(rules, isSuspect) {
   return { readings, tables };
 }
 
-/** How many earlier values a band needs, and how many it uses. */
 const BAND_LEARNS_FROM = 5;
 
 const BAND_REMEMBERS = 30;
 
-/** Make the median and the mean absolute deviation of normal data equal its standard deviation. */
 const MEDIAN_DEVIATION_SCALE = 1.4826;
 
 const MEAN_DEVIATION_SCALE = 1.2533;
 
-/** A flat history has no spread, and would make an anomaly of any change. */
 const LEAST_RELATIVE_SPREAD = 0.01;
 
 function middleOf(values) {
@@ -1812,7 +1788,6 @@ function middleOf(values) {
   return (((_a = sorted[Math.floor(half)]) != null ? _a : 0) + ((_b = sorted[Math.ceil(half)]) != null ? _b : 0)) / 2;
 }
 
-/** Where the next value should lie, by median and MAD, so that one earlier spike does not hide the next. */
 function learntBand(history, sensitivity) {
   const middle = middleOf(history);
   const deviations = history.map((value) => Math.abs(value - middle));
@@ -1824,7 +1799,6 @@ function learntBand(history, sensitivity) {
   return { min: middle - sensitivity * spread, max: middle + sensitivity * spread };
 }
 
-/** How many earlier values a limit needs. */
 function historyNeeded(limit) {
   if (limit.kind === 'band') return BAND_LEARNS_FROM;
   return limit.kind === 'change' ? 1 : 0;
@@ -1864,7 +1838,6 @@ function holdTo(limit, value, base, history) {
   return { inside, lowerBound: last - room, upperBound: last + room };
 }
 
-/** `history` holds the earlier values, oldest first. */
 function judge(criteria, measured, history = []) {
   var _a, _b;
   const { value, rows } = measured;
@@ -1949,7 +1922,6 @@ function countOf(count, noun) {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** On one line, and never cut through a surrogate pair. */
 function clipped(text, max) {
   const line = text.replace(/\s+/g, ' ').trim();
   return line.length <= max ? line : line.slice(0, max - 3).replace(/[\ud800-\udbff]$/, '') + '...';
@@ -1961,7 +1933,6 @@ function spanInWords(span) {
   return span < ONE_MINUTE ? 'under a minute' : countOf(Math.round(span / ONE_MINUTE), 'minute');
 }
 
-/** Snowflake quotes the value that it could not convert. Errors from before any row is read quote only names. */
 function withoutRowValues(error) {
   if (/SQL compilation error|does not exist|not authorized/i.test(error)) return error;
   return error.replace(/['"][^]*['"]/, "'...'").replace(/\b(value|expression:?) +[-+\d[{(][^]*/i, '$1 ...');
@@ -1969,7 +1940,6 @@ function withoutRowValues(error) {
 
 const AGE_UNIT = 'seconds old';
 
-/** Fifteen digits hide the noise of binary fractions. */
 function numberInWords(value, digits = 15) {
   const text = String(Number.isInteger(value) ? value : Number(value.toPrecision(digits)));
   return text.replace(/^(-?\d+)/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
@@ -2037,7 +2007,6 @@ function resultOf(rule, stamp, what) {
   );
 }
 
-/** JSON has no NaN or infinity. */
 function ifFinite(value) {
   return (value !== undefined ? Number.isFinite(value) : false) ? value : undefined;
 }
@@ -2062,8 +2031,11 @@ function readingResult(rule, stamp, reading, history) {
 
 const FIRST_LOOK_BACK = 7 * ONE_DAY;
 
-/** Undefined where the number alone cannot decide. */
-function nativeResult(rule, { at, value }, runId) {
+function nativeResult(rule, { at, text }, runId) {
+  var _a;
+  // A NULL result is stored as 0, so a row with no value is a run that measured nothing.
+  if (text === undefined) return undefined;
+  const value = Number(text);
   const { criteria, native } = rule;
   const stamp = { runId, measurementTime: at, source: 'NATIVE' };
   if ((native == null ? undefined : native.verdict) === true) {
@@ -2073,13 +2045,15 @@ function nativeResult(rule, { at, value }, runId) {
   }
   if ([criteria.fail, criteria.warn].some((limit) => (limit !== undefined ? limit.kind !== 'range' : false)))
     return undefined;
-  // Snowflake stores a NULL as 0, which matters unless the DMF counts.
-  const mayBeNull = value === 0 ? (native == null ? undefined : native.dmf.endsWith('_COUNT')) !== true : false;
+  // Snowflake stores a NULL as 0, and only its own counts are never NULL.
+  const mayBeNull =
+    value === 0
+      ? !/^SNOWFLAKE\.CORE\.\w+_COUNT$/.test((_a = native == null ? undefined : native.dmf) != null ? _a : '')
+      : false;
   if (mayBeNull ? judge(criteria, { value }).status !== judge(criteria, {}).status : false) return undefined;
   return readingResult(rule, stamp, { value }, []);
 }
 
-/** Oldest first, and each only once. `references` has each rule's REF_ID. */
 function readNativeResults(loaded, references) {
   if (references.size === 0) return [];
   const { now, id: runId } = loaded.moment;
@@ -2091,7 +2065,7 @@ function readNativeResults(loaded, references) {
   };
   const since = Array.from(references.keys()).reduce((least, rule) => Math.min(least, readUpTo(rule)), now);
   const rows = readRows({
-    fields: { id: 'REFERENCE_ID', at: micros('MEASUREMENT_TIME'), value: 'TRY_TO_DOUBLE(VALUE::VARCHAR)' },
+    fields: { id: 'REFERENCE_ID', at: micros('MEASUREMENT_TIME'), text: 'VALUE::VARCHAR' },
     from: `SNOWFLAKE.LOCAL.DATA_QUALITY_MONITORING_RESULTS
       WHERE REFERENCE_ID IN (${distinct(Array.from(references.values())).map(quoteText).join(', ')})
         AND MEASUREMENT_TIME > TO_TIMESTAMP_LTZ(${since}, 6)`,
@@ -2121,7 +2095,6 @@ function tablesReadBy(rule) {
   return [rule.tableName].concat((_b = (_a = rule.row.spec) == null ? undefined : _a.reads) != null ? _b : []);
 }
 
-/** Read before measuring, so that a change during the run shows at the next. */
 function readInputs(tables) {
   const rules = flatMapped(tables, ({ table, rules: own }) =>
     (table == null ? undefined : table.spec.skipUnchanged) === true ? own : [],
@@ -2137,7 +2110,8 @@ function readInputs(tables) {
   readTableFacts(distinct(flatMapped(rules, tablesReadBy))).forEach((read, table) => {
     const facts = read.ok ? read.value[0] : undefined;
     // The rows of any other kind can change while its LAST_ALTERED does not.
-    if ((facts == null ? undefined : facts.type) !== 'BASE TABLE' || facts.dynamic || facts.iceberg) return;
+    if ((facts == null ? undefined : facts.type) !== 'BASE TABLE' || facts.dynamic || facts.iceberg || facts.hybrid)
+      return;
     stands.set(table, [facts.created, facts.altered, facts.rows].join(' '));
   });
   const inputs = new Map();
@@ -2148,7 +2122,6 @@ function readInputs(tables) {
   return inputs;
 }
 
-/** The rule's last result, dated now; undefined if it has to be measured. */
 function carriedResult(recorder, rule, inputs, stamp) {
   var _a;
   const last = (_a = recorder.lastResult(rule)) == null ? undefined : _a.state;
@@ -2159,9 +2132,6 @@ function carriedResult(recorder, rule, inputs, stamp) {
   return Object.assign(Object.assign({}, resultOf(rule, stamp, last)), { source: 'CARRIED' });
 }
 
-const HAS_ROWS_RULE = 'table.hasRows';
-
-/** There is a result only while the table is empty, and once when it has rows again. */
 function hasRowsResult(loaded, { tableName, countsRows }, seen) {
   var _a;
   const { hasRows, rows } = seen.reading;
@@ -2300,7 +2270,6 @@ class Checker {
 
 const OUR_SOURCES = ['MEASURED', 'CARRIED', 'NATIVE'];
 
-/** Ends the incidents of rules that were removed or switched off. Other tools' results have no rule here, and stay. */
 function retireOrphans({ tables, recorder }) {
   var _a, _b;
   const live = new Set(
@@ -2338,7 +2307,6 @@ function summaryOf(runId, results, warnings) {
   };
 }
 
-/** A rule that could not be measured counts as failed, and so does a run that measured nothing. */
 function raiseFrom(summary, floor) {
   if (summary.rules === 0) throw new Error('No rule was checked: all that were asked for are switched off or paused.');
   const bad = summary.problems.filter(({ severity }) => isAtLeast(severity, floor));
@@ -2351,7 +2319,6 @@ function raiseFrom(summary, floor) {
 
 const CHECKPOINT_MILLIS = 60000;
 
-/** A long run writes as it goes, so that one which is cut short keeps most of its work. */
 function runJobs(home, loaded, jobs) {
   retireOrphans(loaded);
   const checker = new Checker(home, loaded, jobs);
@@ -2367,7 +2334,6 @@ function runJobs(home, loaded, jobs) {
   return summaryOf(loaded.moment.id, checker.results, checker.warnings);
 }
 
-/** A worker's share of what its graph planned. Each batch is announced first, so that we know what a worker died on. */
 function runShare(home, graph, worker) {
   var _a;
   const share = readRows(unfinishedWorkPart(home, graph)).filter(({ state }) => state.worker === worker);

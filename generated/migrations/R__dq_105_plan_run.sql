@@ -48,12 +48,13 @@ function inTransaction(work) {
 
 // Shared with the procedures, so this file keeps to ES2017.
 const RESERVED_WORDS = (
-  'ACCOUNT ALL ALTER AND ANY AS BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
-  'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DATABASE DELETE DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
+  'ACCOUNT ALL ALTER AND ANY AS ASC BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
+  'CURRENT_DATE CURRENT_ROLE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER ' +
+  'DATABASE DELETE DESC DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
   'FOR FROM FULL GRANT GROUP GSCLUSTER HAVING ILIKE IN INCREMENT INNER INSERT INTERSECT INTO IS ISSUE JOIN LATERAL ' +
-  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION QUALIFY REGEXP REVOKE RIGHT ' +
-  'RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION UNIQUE ' +
-  'UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
+  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION OUTER QUALIFY REGEXP REVOKE ' +
+  'RIGHT RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION ' +
+  'UNIQUE UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
 ).split(' ');
 
 const PLAIN_NAME = /^[A-Z_][A-Z0-9_$]*$/;
@@ -275,6 +276,7 @@ function readTableFacts(tables) {
     type: 'TABLE_TYPE',
     dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
     iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
+    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
     rows: 'ROW_COUNT',
     bytes: 'BYTES',
     created: micros('CREATED'),
@@ -364,7 +366,8 @@ function readInputs(tables) {
   readTableFacts(distinct(flatMapped(rules, tablesReadBy))).forEach((read, table) => {
     const facts = read.ok ? read.value[0] : undefined;
     // The rows of any other kind can change while its LAST_ALTERED does not.
-    if ((facts == null ? undefined : facts.type) !== 'BASE TABLE' || facts.dynamic || facts.iceberg) return;
+    if ((facts == null ? undefined : facts.type) !== 'BASE TABLE' || facts.dynamic || facts.iceberg || facts.hybrid)
+      return;
     stands.set(table, [facts.created, facts.altered, facts.rows].join(' '));
   });
   const inputs = new Map();
@@ -471,6 +474,9 @@ function jobsFor({ tables }, { suite, severity, skipPaused }) {
 
 /** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
 const STORAGE_FORMAT = 1;
+
+/** The rule that the runtime adds by itself, for a table that has lost all its rows. */
+const HAS_ROWS_RULE = 'table.hasRows';
 
 const TOKEN_PATTERNS = [
   ['word', /^[A-Za-z_][A-Za-z0-9_$]*/],
@@ -1067,8 +1073,6 @@ function loadTables(home, scope, graph) {
     },
   };
 }
-
-const HAS_ROWS_RULE = 'table.hasRows';
 
 const OUR_SOURCES = ['MEASURED', 'CARRIED', 'NATIVE'];
 

@@ -11,12 +11,13 @@ AS
 $$
 // Shared with the procedures, so this file keeps to ES2017.
 const RESERVED_WORDS = (
-  'ACCOUNT ALL ALTER AND ANY AS BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
-  'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DATABASE DELETE DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
+  'ACCOUNT ALL ALTER AND ANY AS ASC BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
+  'CURRENT_DATE CURRENT_ROLE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER ' +
+  'DATABASE DELETE DESC DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
   'FOR FROM FULL GRANT GROUP GSCLUSTER HAVING ILIKE IN INCREMENT INNER INSERT INTERSECT INTO IS ISSUE JOIN LATERAL ' +
-  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION QUALIFY REGEXP REVOKE RIGHT ' +
-  'RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION UNIQUE ' +
-  'UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
+  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION OUTER QUALIFY REGEXP REVOKE ' +
+  'RIGHT RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION ' +
+  'UNIQUE UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
 ).split(' ');
 
 const PLAIN_NAME = /^[A-Z_][A-Z0-9_$]*$/;
@@ -308,6 +309,18 @@ function isPaused(pauses, table) {
   );
 }
 
+/**
+ * Snowflake's guide alters the DMFs of every kind of table with ALTER TABLE, but accounts are reported to refuse that
+ * for an Iceberg table, and to take ALTER DYNAMIC TABLE. So both are tried, the kind's own command first.
+ */
+function alterDmfs(tableName, kind, clause) {
+  const alterAs = (word) => execute(`ALTER ${word} ${quoteQualified(tableName)} ${clause}`);
+  const own = attempt(() => alterAs(kind));
+  if (own.ok) return;
+  const plain = kind.endsWith(' TABLE') ? attempt(() => alterAs('TABLE')) : own;
+  if (!plain.ok) throw new Error(plain.error === own.error ? own.error : `${own.error} As ALTER TABLE: ${plain.error}`);
+}
+
 /** Reads every item's rows in one statement or, if that fails, one by one, so that a bad item spoils only itself. */
 function readEach(items, partOf) {
   const found = new Map();
@@ -361,6 +374,7 @@ function readTableFacts(tables) {
     type: 'TABLE_TYPE',
     dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
     iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
+    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
     rows: 'ROW_COUNT',
     bytes: 'BYTES',
     created: micros('CREATED'),
@@ -375,13 +389,15 @@ const REFERENCE_FIELDS = {
   args: 'r.REF_ARGUMENTS',
   status: 'r.SCHEDULE_STATUS',
   filter: 'r.PROPERTIES:filter::VARCHAR',
+  grouped: 'r.PROPERTIES:within_group::VARCHAR IS NOT NULL',
   name: 'e.EXPECTATION_NAME',
   expression: 'e.EXPECTATION_EXPRESSION',
 };
 
-function kindOf({ type, dynamic }) {
+function kindOf({ type, dynamic, iceberg }) {
   if (type === 'VIEW' || type === 'MATERIALIZED VIEW') return type;
-  return dynamic ? 'DYNAMIC TABLE' : 'TABLE';
+  if (dynamic) return 'DYNAMIC TABLE';
+  return iceberg ? 'ICEBERG TABLE' : 'TABLE';
 }
 
 function referencesOf(table, kind) {
@@ -394,7 +410,7 @@ function referencesOf(table, kind) {
 function attachedFrom(rows) {
   var _a, _b, _c;
   const all = new Map();
-  for (const { id, dmf, args = [], status = '', filter, name, expression = '' } of rows) {
+  for (const { id, dmf, args = [], status = '', filter, grouped, name, expression = '' } of rows) {
     const other = args.find((arg) => arg.columns !== undefined);
     const attached =
       (_a = all.get(id)) != null
@@ -403,6 +419,7 @@ function attachedFrom(rows) {
             id,
             status,
             filter,
+            grouped,
             dmf: canonicalName(dmf),
             columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
             second:
@@ -720,7 +737,7 @@ function shareClauses(attached, wanted, prefix) {
 }
 
 /** An expectation's name holds its rule's fingerprint, so equal names mean an equal lambda and filter too. */
-function ownChange(native, wanted, attached, { prefix, role }) {
+function ownChange(native, wanted, attached, { prefix, role, running }) {
   var _a, _b;
   const want = expectationsFor(wanted, '');
   const have =
@@ -731,7 +748,12 @@ function ownChange(native, wanted, attached, { prefix, role }) {
   const setState = `MODIFY ${referenceTo(native)} ${scheduled ? 'RESUME' : 'SUSPEND'}`;
   const isCurrent = lacking(want, have).length + lacking(have, want).length === 0;
   if (attached !== undefined ? (isCurrent ? !attached.status.includes('DOES_NOT_EXIST') : false) : false) {
-    return { kind: 'keep', clauses: attached.status.startsWith('STARTED') === scheduled ? [] : [setState] };
+    // A role that does not own the table is told SUSPENDED, whatever the truth.
+    const isRunning =
+      attached.status === 'SUSPENDED'
+        ? want.some(({ name }) => running.includes(name))
+        : attached.status.startsWith('STARTED');
+    return { kind: 'keep', clauses: isRunning === scheduled ? [] : [setState] };
   }
   const all = want.concat(lacking((_b = attached == null ? undefined : attached.expectations) != null ? _b : [], have));
   const add =
@@ -750,6 +772,7 @@ function refusalOf({ native }, holder) {
     if (holder.native.lambda === native.lambda ? holder.native.filter === native.filter : false) return undefined;
     return `${taken}, with another condition, for the rule ${(_b = (_a = holder.rule) == null ? undefined : _a.ruleName) != null ? _b : ''}. Merge the two rules.`;
   }
+  if (holder.grouped) return `${taken} by someone else, and measures groups. Drop that one, or use engine: 'scan'.`;
   if (native.lambda === undefined ? holder.filter === native.filter : false) return undefined;
   return `${taken} by someone else, and its condition may not be this rule's. Drop that one, or use engine: 'scan'.`;
 }
@@ -835,7 +858,7 @@ function chooseSchedule({ tableName, table, rules }, need) {
 function setSchedule(tableName, kind, schedule) {
   const clause =
     schedule === undefined ? 'UNSET DATA_METRIC_SCHEDULE' : `SET DATA_METRIC_SCHEDULE = ${quoteText(schedule)}`;
-  execute(`ALTER ${kind} ${quoteQualified(tableName)} ${clause}`);
+  alterDmfs(tableName, kind, clause);
 }
 
 const TABLES_PER_READ = 10;
@@ -845,11 +868,21 @@ function dmfMemory(tableName, state) {
 }
 
 function reconcileTable(home, loaded, watched, found, outcome) {
+  var _a;
   const { tableName } = watched;
   const { prefix } = home;
   const before = loaded.recall('dmf', tableName);
   const wanted = wantedDmfs(home, watched);
-  const ownership = { prefix, role: loaded.moment.role };
+  const ownership = {
+    prefix,
+    role: loaded.moment.role,
+    running: (_a = before == null ? undefined : before.running) != null ? _a : [],
+  };
+  let state = before;
+  const remember = (next) => {
+    writeRows([memoryInsert(home, [dmfMemory(tableName, next)])]);
+    state = next;
+  };
   const others = found.attached.filter((attached) => !isOurs(attached, prefix));
   const complain = (message, rule) => {
     outcome.problems.push({ table: tableName, rule: rule == null ? undefined : rule.ruleName, message });
@@ -864,7 +897,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     });
     // Written first, so that a run that ends halfway leaves nothing that we would not clear away later.
     if ((before == null ? undefined : before.attached) !== true || before.schedule !== choice.ours) {
-      writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: true, schedule: choice.ours })])]);
+      remember(Object.assign(Object.assign({}, before), { attached: true, schedule: choice.ours }));
     }
     if (choice.problem !== undefined) complain(choice.problem);
     if (choice.set !== undefined) {
@@ -878,12 +911,26 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     outcome.scheduleWasSet = choice.set !== undefined;
   }
   for (const { wanted: refused, reason } of planned.refusals) complain(reason, refused.rule);
-  const alter = `ALTER ${found.kind.replace('MATERIALIZED ', '')} ${quoteQualified(tableName)}`;
+  const alterAs = found.kind === 'MATERIALIZED VIEW' ? 'VIEW' : found.kind;
+  const running = [];
   for (const change of planned.changes) {
-    const ran = attempt(() => change.clauses.forEach((clause) => execute(`${alter} ${clause}`)));
+    const ran = attempt(() => change.clauses.forEach((clause) => alterDmfs(tableName, alterAs, clause)));
+    // After a failure it counts as the opposite of what is wanted, so that the next run tries again.
+    if (change.wanted.some((one) => one.scheduled) === ran.ok) {
+      running.push(...change.wanted.map((one) => one.expectationName));
+    }
     if (ran.ok) outcome.done.push(change);
     else if (change.wanted.length === 0) complain(ran.error);
     else for (const { rule } of change.wanted) complain(ran.error, rule);
+  }
+  if (
+    (state == null ? undefined : state.attached) === true
+      ? wanted.length > 0
+        ? running.join() !== ownership.running.join()
+        : false
+      : false
+  ) {
+    remember(Object.assign(Object.assign({}, state), { running }));
   }
   const hadLostAll =
     (before == null ? undefined : before.attached) === true ? found.attached.length === others.length : false;
@@ -900,7 +947,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     );
     if (before.schedule !== undefined ? (others.length === 0 ? isBare : false) : false)
       setSchedule(tableName, found.kind, undefined);
-    writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: false })])]);
+    remember({ attached: false });
   }
 }
 
@@ -939,6 +986,10 @@ function reconcileDmfs(home, loaded, tables) {
   );
 }
 
+/** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
+const STORAGE_FORMAT = 1;
+
+/** The rule that the runtime adds by itself, for a table that has lost all its rows. */
 const HAS_ROWS_RULE = 'table.hasRows';
 
 const OUR_SOURCES = ['MEASURED', 'CARRIED', 'NATIVE'];
@@ -982,7 +1033,7 @@ const WRITTEN_COLUMNS = {
 const SAME_ROW =
   'SOURCE RULE_NAME TABLE_NAME COLUMN_NAME DMF_NAME DMF_ARGS DMF_SCHEDULE ACTIVE_FLAG EXPECTATION SEVERITY'
     .split(' ')
-    .map((column) => `EQUAL_NULL(m.${column}, s.${column})`)
+    .map((column) => `EQUAL_NULL(DMF_METADATA.${column}, s.${column})`)
     .join(' AND ');
 
 function updateRows(home, rows, assignments) {
@@ -995,7 +1046,7 @@ function updateRows(home, rows, assignments) {
     }),
     rows: uniqueBy(rows, (row) => JSON.stringify(Object.keys(WRITTEN_COLUMNS).map((field) => row[field]))),
   };
-  const update = `UPDATE ${home.schema}.DMF_METADATA m SET ${assignments}`;
+  const update = `UPDATE ${home.schema}.DMF_METADATA SET ${assignments}`;
   inTransaction(() => withRows(source, (select) => `${update} FROM (${select}) s WHERE ${SAME_ROW}`));
 }
 
@@ -1034,9 +1085,9 @@ function stampApplied(home, rows, outcomes) {
     home,
     changed,
     `DMF_APPLIED_FLAG = IFF(s.APPLIED, 'Y', 'N'),
-    ATTACHED_AT = IFF(s.APPLIED AND (s.FRESH OR m.ATTACHED_AT IS NULL), CURRENT_TIMESTAMP(), m.ATTACHED_AT),
+    ATTACHED_AT = IFF(s.APPLIED AND (s.FRESH OR ATTACHED_AT IS NULL), CURRENT_TIMESTAMP(), ATTACHED_AT),
     SCHEDULE_APPLIED_FLAG = IFF(s.SCHEDULED, 'Y', 'N'),
-    SCHEDULE_ATTACHED_AT = IFF(s.SCHEDULED, CURRENT_TIMESTAMP(), m.SCHEDULE_ATTACHED_AT),
+    SCHEDULE_ATTACHED_AT = IFF(s.SCHEDULED, CURRENT_TIMESTAMP(), SCHEDULE_ATTACHED_AT),
     UNSET_AT = IFF(s.APPLIED, NULL, CURRENT_TIMESTAMP()),
     UNSET_BY = IFF(s.APPLIED, NULL, CURRENT_USER())`,
   );
@@ -1118,9 +1169,6 @@ class GivenOptions {
     );
   }
 }
-
-/** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
-const STORAGE_FORMAT = 1;
 
 const NONE_FAILING = { fail: { kind: 'range', min: 0, max: 0 }, onEmpty: 'judge' };
 

@@ -189,7 +189,7 @@ const WRITTEN_COLUMNS = {
 const SAME_ROW =
   'SOURCE RULE_NAME TABLE_NAME COLUMN_NAME DMF_NAME DMF_ARGS DMF_SCHEDULE ACTIVE_FLAG EXPECTATION SEVERITY'
     .split(' ')
-    .map((column) => `EQUAL_NULL(m.${column}, s.${column})`)
+    .map((column) => `EQUAL_NULL(DMF_METADATA.${column}, s.${column})`)
     .join(' AND ');
 
 function updateRows(home, rows, assignments) {
@@ -202,7 +202,7 @@ function updateRows(home, rows, assignments) {
     }),
     rows: uniqueBy(rows, (row) => JSON.stringify(Object.keys(WRITTEN_COLUMNS).map((field) => row[field]))),
   };
-  const update = `UPDATE ${home.schema}.DMF_METADATA m SET ${assignments}`;
+  const update = `UPDATE ${home.schema}.DMF_METADATA SET ${assignments}`;
   inTransaction(() => withRows(source, (select) => `${update} FROM (${select}) s WHERE ${SAME_ROW}`));
 }
 
@@ -461,7 +461,7 @@ const WRITTEN_COLUMNS = {
 const SAME_ROW =
   'SOURCE RULE_NAME TABLE_NAME COLUMN_NAME DMF_NAME DMF_ARGS DMF_SCHEDULE ACTIVE_FLAG EXPECTATION SEVERITY'
     .split(' ')
-    .map((column) => `EQUAL_NULL(m.${column}, s.${column})`)
+    .map((column) => `EQUAL_NULL(DMF_METADATA.${column}, s.${column})`)
     .join(' AND ');
 
 function updateRows(home, rows, assignments) {
@@ -474,7 +474,7 @@ function updateRows(home, rows, assignments) {
     }),
     rows: uniqueBy(rows, (row) => JSON.stringify(Object.keys(WRITTEN_COLUMNS).map((field) => row[field]))),
   };
-  const update = `UPDATE ${home.schema}.DMF_METADATA m SET ${assignments}`;
+  const update = `UPDATE ${home.schema}.DMF_METADATA SET ${assignments}`;
   inTransaction(() => withRows(source, (select) => `${update} FROM (${select}) s WHERE ${SAME_ROW}`));
 }
 

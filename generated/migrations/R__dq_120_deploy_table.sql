@@ -102,12 +102,13 @@ function readParts(parts) {
 
 // Shared with the procedures, so this file keeps to ES2017.
 const RESERVED_WORDS = (
-  'ACCOUNT ALL ALTER AND ANY AS BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
-  'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DATABASE DELETE DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
+  'ACCOUNT ALL ALTER AND ANY AS ASC BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
+  'CURRENT_DATE CURRENT_ROLE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER ' +
+  'DATABASE DELETE DESC DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
   'FOR FROM FULL GRANT GROUP GSCLUSTER HAVING ILIKE IN INCREMENT INNER INSERT INTERSECT INTO IS ISSUE JOIN LATERAL ' +
-  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION QUALIFY REGEXP REVOKE RIGHT ' +
-  'RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION UNIQUE ' +
-  'UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
+  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION OUTER QUALIFY REGEXP REVOKE ' +
+  'RIGHT RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION ' +
+  'UNIQUE UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
 ).split(' ');
 
 const PLAIN_NAME = /^[A-Z_][A-Z0-9_$]*$/;
@@ -239,9 +240,8 @@ function uniqueBy(items, keyOf) {
 /** Drops the table's generated DMFs that no rule uses now, and gives the reason for each that would not go. */
 function dropUnusedDmfs(home, prefix, inUse) {
   const kept = inUse.map((name) => nameParts(name).pop());
-  const { columns, rows } = execute(
-    `SHOW DATA METRIC FUNCTIONS LIKE ${quoteText(`${prefix}%`)} IN SCHEMA ${home.schema}`,
-  );
+  // Every edition has this listing, and it includes DMFs.
+  const { columns, rows } = execute(`SHOW USER FUNCTIONS LIKE ${quoteText(`${prefix}%`)} IN SCHEMA ${home.schema}`);
   return flatMapped(rows, (row) => {
     var _a;
     const name = String(row[columns.indexOf('name')]);
@@ -430,7 +430,7 @@ const WRITTEN_COLUMNS = {
 const SAME_ROW =
   'SOURCE RULE_NAME TABLE_NAME COLUMN_NAME DMF_NAME DMF_ARGS DMF_SCHEDULE ACTIVE_FLAG EXPECTATION SEVERITY'
     .split(' ')
-    .map((column) => `EQUAL_NULL(m.${column}, s.${column})`)
+    .map((column) => `EQUAL_NULL(DMF_METADATA.${column}, s.${column})`)
     .join(' AND ');
 
 function updateRows(home, rows, assignments) {
@@ -443,7 +443,7 @@ function updateRows(home, rows, assignments) {
     }),
     rows: uniqueBy(rows, (row) => JSON.stringify(Object.keys(WRITTEN_COLUMNS).map((field) => row[field]))),
   };
-  const update = `UPDATE ${home.schema}.DMF_METADATA m SET ${assignments}`;
+  const update = `UPDATE ${home.schema}.DMF_METADATA SET ${assignments}`;
   inTransaction(() => withRows(source, (select) => `${update} FROM (${select}) s WHERE ${SAME_ROW}`));
 }
 
@@ -482,9 +482,9 @@ function stampApplied(home, rows, outcomes) {
     home,
     changed,
     `DMF_APPLIED_FLAG = IFF(s.APPLIED, 'Y', 'N'),
-    ATTACHED_AT = IFF(s.APPLIED AND (s.FRESH OR m.ATTACHED_AT IS NULL), CURRENT_TIMESTAMP(), m.ATTACHED_AT),
+    ATTACHED_AT = IFF(s.APPLIED AND (s.FRESH OR ATTACHED_AT IS NULL), CURRENT_TIMESTAMP(), ATTACHED_AT),
     SCHEDULE_APPLIED_FLAG = IFF(s.SCHEDULED, 'Y', 'N'),
-    SCHEDULE_ATTACHED_AT = IFF(s.SCHEDULED, CURRENT_TIMESTAMP(), m.SCHEDULE_ATTACHED_AT),
+    SCHEDULE_ATTACHED_AT = IFF(s.SCHEDULED, CURRENT_TIMESTAMP(), SCHEDULE_ATTACHED_AT),
     UNSET_AT = IFF(s.APPLIED, NULL, CURRENT_TIMESTAMP()),
     UNSET_BY = IFF(s.APPLIED, NULL, CURRENT_USER())`,
   );
@@ -522,6 +522,18 @@ function isPaused(pauses, table) {
       ? undefined
       : _a.state.paused) === true
   );
+}
+
+/**
+ * Snowflake's guide alters the DMFs of every kind of table with ALTER TABLE, but accounts are reported to refuse that
+ * for an Iceberg table, and to take ALTER DYNAMIC TABLE. So both are tried, the kind's own command first.
+ */
+function alterDmfs(tableName, kind, clause) {
+  const alterAs = (word) => execute(`ALTER ${word} ${quoteQualified(tableName)} ${clause}`);
+  const own = attempt(() => alterAs(kind));
+  if (own.ok) return;
+  const plain = kind.endsWith(' TABLE') ? attempt(() => alterAs('TABLE')) : own;
+  if (!plain.ok) throw new Error(plain.error === own.error ? own.error : `${own.error} As ALTER TABLE: ${plain.error}`);
 }
 
 /** Reads every item's rows in one statement or, if that fails, one by one, so that a bad item spoils only itself. */
@@ -577,6 +589,7 @@ function readTableFacts(tables) {
     type: 'TABLE_TYPE',
     dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
     iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
+    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
     rows: 'ROW_COUNT',
     bytes: 'BYTES',
     created: micros('CREATED'),
@@ -591,13 +604,15 @@ const REFERENCE_FIELDS = {
   args: 'r.REF_ARGUMENTS',
   status: 'r.SCHEDULE_STATUS',
   filter: 'r.PROPERTIES:filter::VARCHAR',
+  grouped: 'r.PROPERTIES:within_group::VARCHAR IS NOT NULL',
   name: 'e.EXPECTATION_NAME',
   expression: 'e.EXPECTATION_EXPRESSION',
 };
 
-function kindOf({ type, dynamic }) {
+function kindOf({ type, dynamic, iceberg }) {
   if (type === 'VIEW' || type === 'MATERIALIZED VIEW') return type;
-  return dynamic ? 'DYNAMIC TABLE' : 'TABLE';
+  if (dynamic) return 'DYNAMIC TABLE';
+  return iceberg ? 'ICEBERG TABLE' : 'TABLE';
 }
 
 function referencesOf(table, kind) {
@@ -610,7 +625,7 @@ function referencesOf(table, kind) {
 function attachedFrom(rows) {
   var _a, _b, _c;
   const all = new Map();
-  for (const { id, dmf, args = [], status = '', filter, name, expression = '' } of rows) {
+  for (const { id, dmf, args = [], status = '', filter, grouped, name, expression = '' } of rows) {
     const other = args.find((arg) => arg.columns !== undefined);
     const attached =
       (_a = all.get(id)) != null
@@ -619,6 +634,7 @@ function attachedFrom(rows) {
             id,
             status,
             filter,
+            grouped,
             dmf: canonicalName(dmf),
             columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
             second:
@@ -936,7 +952,7 @@ function shareClauses(attached, wanted, prefix) {
 }
 
 /** An expectation's name holds its rule's fingerprint, so equal names mean an equal lambda and filter too. */
-function ownChange(native, wanted, attached, { prefix, role }) {
+function ownChange(native, wanted, attached, { prefix, role, running }) {
   var _a, _b;
   const want = expectationsFor(wanted, '');
   const have =
@@ -947,7 +963,12 @@ function ownChange(native, wanted, attached, { prefix, role }) {
   const setState = `MODIFY ${referenceTo(native)} ${scheduled ? 'RESUME' : 'SUSPEND'}`;
   const isCurrent = lacking(want, have).length + lacking(have, want).length === 0;
   if (attached !== undefined ? (isCurrent ? !attached.status.includes('DOES_NOT_EXIST') : false) : false) {
-    return { kind: 'keep', clauses: attached.status.startsWith('STARTED') === scheduled ? [] : [setState] };
+    // A role that does not own the table is told SUSPENDED, whatever the truth.
+    const isRunning =
+      attached.status === 'SUSPENDED'
+        ? want.some(({ name }) => running.includes(name))
+        : attached.status.startsWith('STARTED');
+    return { kind: 'keep', clauses: isRunning === scheduled ? [] : [setState] };
   }
   const all = want.concat(lacking((_b = attached == null ? undefined : attached.expectations) != null ? _b : [], have));
   const add =
@@ -966,6 +987,7 @@ function refusalOf({ native }, holder) {
     if (holder.native.lambda === native.lambda ? holder.native.filter === native.filter : false) return undefined;
     return `${taken}, with another condition, for the rule ${(_b = (_a = holder.rule) == null ? undefined : _a.ruleName) != null ? _b : ''}. Merge the two rules.`;
   }
+  if (holder.grouped) return `${taken} by someone else, and measures groups. Drop that one, or use engine: 'scan'.`;
   if (native.lambda === undefined ? holder.filter === native.filter : false) return undefined;
   return `${taken} by someone else, and its condition may not be this rule's. Drop that one, or use engine: 'scan'.`;
 }
@@ -1051,7 +1073,7 @@ function chooseSchedule({ tableName, table, rules }, need) {
 function setSchedule(tableName, kind, schedule) {
   const clause =
     schedule === undefined ? 'UNSET DATA_METRIC_SCHEDULE' : `SET DATA_METRIC_SCHEDULE = ${quoteText(schedule)}`;
-  execute(`ALTER ${kind} ${quoteQualified(tableName)} ${clause}`);
+  alterDmfs(tableName, kind, clause);
 }
 
 const TABLES_PER_READ = 10;
@@ -1061,11 +1083,21 @@ function dmfMemory(tableName, state) {
 }
 
 function reconcileTable(home, loaded, watched, found, outcome) {
+  var _a;
   const { tableName } = watched;
   const { prefix } = home;
   const before = loaded.recall('dmf', tableName);
   const wanted = wantedDmfs(home, watched);
-  const ownership = { prefix, role: loaded.moment.role };
+  const ownership = {
+    prefix,
+    role: loaded.moment.role,
+    running: (_a = before == null ? undefined : before.running) != null ? _a : [],
+  };
+  let state = before;
+  const remember = (next) => {
+    writeRows([memoryInsert(home, [dmfMemory(tableName, next)])]);
+    state = next;
+  };
   const others = found.attached.filter((attached) => !isOurs(attached, prefix));
   const complain = (message, rule) => {
     outcome.problems.push({ table: tableName, rule: rule == null ? undefined : rule.ruleName, message });
@@ -1080,7 +1112,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     });
     // Written first, so that a run that ends halfway leaves nothing that we would not clear away later.
     if ((before == null ? undefined : before.attached) !== true || before.schedule !== choice.ours) {
-      writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: true, schedule: choice.ours })])]);
+      remember(Object.assign(Object.assign({}, before), { attached: true, schedule: choice.ours }));
     }
     if (choice.problem !== undefined) complain(choice.problem);
     if (choice.set !== undefined) {
@@ -1094,12 +1126,26 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     outcome.scheduleWasSet = choice.set !== undefined;
   }
   for (const { wanted: refused, reason } of planned.refusals) complain(reason, refused.rule);
-  const alter = `ALTER ${found.kind.replace('MATERIALIZED ', '')} ${quoteQualified(tableName)}`;
+  const alterAs = found.kind === 'MATERIALIZED VIEW' ? 'VIEW' : found.kind;
+  const running = [];
   for (const change of planned.changes) {
-    const ran = attempt(() => change.clauses.forEach((clause) => execute(`${alter} ${clause}`)));
+    const ran = attempt(() => change.clauses.forEach((clause) => alterDmfs(tableName, alterAs, clause)));
+    // After a failure it counts as the opposite of what is wanted, so that the next run tries again.
+    if (change.wanted.some((one) => one.scheduled) === ran.ok) {
+      running.push(...change.wanted.map((one) => one.expectationName));
+    }
     if (ran.ok) outcome.done.push(change);
     else if (change.wanted.length === 0) complain(ran.error);
     else for (const { rule } of change.wanted) complain(ran.error, rule);
+  }
+  if (
+    (state == null ? undefined : state.attached) === true
+      ? wanted.length > 0
+        ? running.join() !== ownership.running.join()
+        : false
+      : false
+  ) {
+    remember(Object.assign(Object.assign({}, state), { running }));
   }
   const hadLostAll =
     (before == null ? undefined : before.attached) === true ? found.attached.length === others.length : false;
@@ -1116,7 +1162,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     );
     if (before.schedule !== undefined ? (others.length === 0 ? isBare : false) : false)
       setSchedule(tableName, found.kind, undefined);
-    writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: false })])]);
+    remember({ attached: false });
   }
 }
 
@@ -1161,6 +1207,9 @@ function countOf(count, noun) {
 
 /** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
 const STORAGE_FORMAT = 1;
+
+/** The rule that the runtime adds by itself, for a table that has lost all its rows. */
+const HAS_ROWS_RULE = 'table.hasRows';
 
 const NONE_FAILING = { fail: { kind: 'range', min: 0, max: 0 }, onEmpty: 'judge' };
 
@@ -1496,8 +1545,6 @@ function loadTables(home, scope, graph) {
   };
 }
 
-const HAS_ROWS_RULE = 'table.hasRows';
-
 const OUR_SOURCES = ['MEASURED', 'CARRIED', 'NATIVE'];
 
 /** Ends the incidents of rules that were removed or switched off. Other tools' results have no rule here, and stay. */
@@ -1537,18 +1584,19 @@ function main(home, tableName, customDmfPrefix) {
     const outcomes = reconcileDmfs(home, loaded, loaded.tables);
     stampApplied(home, compiled, outcomes);
     problems.push(...flatMapped(outcomes, (outcome) => outcome.problems.map(({ message }) => message)));
-    const undropped = attempt(() => {
-      var _a, _b;
-      return dropUnusedDmfs(
-        home,
-        customDmfPrefix,
-        (_b = (_a = watched == null ? undefined : watched.table) == null ? undefined : _a.spec.customDmfs) != null
-          ? _b
-          : [],
-      );
-    });
-    problems.push(...(undropped.ok ? undropped.value : [undropped.error]));
   }
+  // On scan too: an earlier version may have made DMFs that were never attached.
+  const undropped = attempt(() => {
+    var _a, _b;
+    return dropUnusedDmfs(
+      home,
+      customDmfPrefix,
+      (_b = (_a = watched == null ? undefined : watched.table) == null ? undefined : _a.spec.customDmfs) != null
+        ? _b
+        : [],
+    );
+  });
+  problems.push(...(undropped.ok ? undropped.value : [undropped.error]));
   return [`${tableName} has ${countOf(compiled.length, 'compiled rule')}.`].concat(problems).join(' ');
 }
 return main({"schema":"ANALYTICS.DQ","defaultDatabase":"ANALYTICS","defaultSchema":"SALES","prefix":"DQ_91970178_"}, TABLE_NAME, DMF_PREFIX);

@@ -11,12 +11,13 @@ AS
 $$
 // Shared with the procedures, so this file keeps to ES2017.
 const RESERVED_WORDS = (
-  'ACCOUNT ALL ALTER AND ANY AS BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
-  'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DATABASE DELETE DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
+  'ACCOUNT ALL ALTER AND ANY AS ASC BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
+  'CURRENT_DATE CURRENT_ROLE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER ' +
+  'DATABASE DELETE DESC DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
   'FOR FROM FULL GRANT GROUP GSCLUSTER HAVING ILIKE IN INCREMENT INNER INSERT INTERSECT INTO IS ISSUE JOIN LATERAL ' +
-  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION QUALIFY REGEXP REVOKE RIGHT ' +
-  'RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION UNIQUE ' +
-  'UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
+  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION OUTER QUALIFY REGEXP REVOKE ' +
+  'RIGHT RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION ' +
+  'UNIQUE UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
 ).split(' ');
 
 const PLAIN_NAME = /^[A-Z_][A-Z0-9_$]*$/;
@@ -315,6 +316,18 @@ function isPaused(pauses, table) {
   );
 }
 
+/**
+ * Snowflake's guide alters the DMFs of every kind of table with ALTER TABLE, but accounts are reported to refuse that
+ * for an Iceberg table, and to take ALTER DYNAMIC TABLE. So both are tried, the kind's own command first.
+ */
+function alterDmfs(tableName, kind, clause) {
+  const alterAs = (word) => execute(`ALTER ${word} ${quoteQualified(tableName)} ${clause}`);
+  const own = attempt(() => alterAs(kind));
+  if (own.ok) return;
+  const plain = kind.endsWith(' TABLE') ? attempt(() => alterAs('TABLE')) : own;
+  if (!plain.ok) throw new Error(plain.error === own.error ? own.error : `${own.error} As ALTER TABLE: ${plain.error}`);
+}
+
 /** Reads every item's rows in one statement or, if that fails, one by one, so that a bad item spoils only itself. */
 function readEach(items, partOf) {
   const found = new Map();
@@ -368,6 +381,7 @@ function readTableFacts(tables) {
     type: 'TABLE_TYPE',
     dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
     iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
+    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
     rows: 'ROW_COUNT',
     bytes: 'BYTES',
     created: micros('CREATED'),
@@ -382,13 +396,15 @@ const REFERENCE_FIELDS = {
   args: 'r.REF_ARGUMENTS',
   status: 'r.SCHEDULE_STATUS',
   filter: 'r.PROPERTIES:filter::VARCHAR',
+  grouped: 'r.PROPERTIES:within_group::VARCHAR IS NOT NULL',
   name: 'e.EXPECTATION_NAME',
   expression: 'e.EXPECTATION_EXPRESSION',
 };
 
-function kindOf({ type, dynamic }) {
+function kindOf({ type, dynamic, iceberg }) {
   if (type === 'VIEW' || type === 'MATERIALIZED VIEW') return type;
-  return dynamic ? 'DYNAMIC TABLE' : 'TABLE';
+  if (dynamic) return 'DYNAMIC TABLE';
+  return iceberg ? 'ICEBERG TABLE' : 'TABLE';
 }
 
 function referencesOf(table, kind) {
@@ -401,7 +417,7 @@ function referencesOf(table, kind) {
 function attachedFrom(rows) {
   var _a, _b, _c;
   const all = new Map();
-  for (const { id, dmf, args = [], status = '', filter, name, expression = '' } of rows) {
+  for (const { id, dmf, args = [], status = '', filter, grouped, name, expression = '' } of rows) {
     const other = args.find((arg) => arg.columns !== undefined);
     const attached =
       (_a = all.get(id)) != null
@@ -410,6 +426,7 @@ function attachedFrom(rows) {
             id,
             status,
             filter,
+            grouped,
             dmf: canonicalName(dmf),
             columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
             second:
@@ -727,7 +744,7 @@ function shareClauses(attached, wanted, prefix) {
 }
 
 /** An expectation's name holds its rule's fingerprint, so equal names mean an equal lambda and filter too. */
-function ownChange(native, wanted, attached, { prefix, role }) {
+function ownChange(native, wanted, attached, { prefix, role, running }) {
   var _a, _b;
   const want = expectationsFor(wanted, '');
   const have =
@@ -738,7 +755,12 @@ function ownChange(native, wanted, attached, { prefix, role }) {
   const setState = `MODIFY ${referenceTo(native)} ${scheduled ? 'RESUME' : 'SUSPEND'}`;
   const isCurrent = lacking(want, have).length + lacking(have, want).length === 0;
   if (attached !== undefined ? (isCurrent ? !attached.status.includes('DOES_NOT_EXIST') : false) : false) {
-    return { kind: 'keep', clauses: attached.status.startsWith('STARTED') === scheduled ? [] : [setState] };
+    // A role that does not own the table is told SUSPENDED, whatever the truth.
+    const isRunning =
+      attached.status === 'SUSPENDED'
+        ? want.some(({ name }) => running.includes(name))
+        : attached.status.startsWith('STARTED');
+    return { kind: 'keep', clauses: isRunning === scheduled ? [] : [setState] };
   }
   const all = want.concat(lacking((_b = attached == null ? undefined : attached.expectations) != null ? _b : [], have));
   const add =
@@ -757,6 +779,7 @@ function refusalOf({ native }, holder) {
     if (holder.native.lambda === native.lambda ? holder.native.filter === native.filter : false) return undefined;
     return `${taken}, with another condition, for the rule ${(_b = (_a = holder.rule) == null ? undefined : _a.ruleName) != null ? _b : ''}. Merge the two rules.`;
   }
+  if (holder.grouped) return `${taken} by someone else, and measures groups. Drop that one, or use engine: 'scan'.`;
   if (native.lambda === undefined ? holder.filter === native.filter : false) return undefined;
   return `${taken} by someone else, and its condition may not be this rule's. Drop that one, or use engine: 'scan'.`;
 }
@@ -842,7 +865,7 @@ function chooseSchedule({ tableName, table, rules }, need) {
 function setSchedule(tableName, kind, schedule) {
   const clause =
     schedule === undefined ? 'UNSET DATA_METRIC_SCHEDULE' : `SET DATA_METRIC_SCHEDULE = ${quoteText(schedule)}`;
-  execute(`ALTER ${kind} ${quoteQualified(tableName)} ${clause}`);
+  alterDmfs(tableName, kind, clause);
 }
 
 const TABLES_PER_READ = 10;
@@ -852,11 +875,21 @@ function dmfMemory(tableName, state) {
 }
 
 function reconcileTable(home, loaded, watched, found, outcome) {
+  var _a;
   const { tableName } = watched;
   const { prefix } = home;
   const before = loaded.recall('dmf', tableName);
   const wanted = wantedDmfs(home, watched);
-  const ownership = { prefix, role: loaded.moment.role };
+  const ownership = {
+    prefix,
+    role: loaded.moment.role,
+    running: (_a = before == null ? undefined : before.running) != null ? _a : [],
+  };
+  let state = before;
+  const remember = (next) => {
+    writeRows([memoryInsert(home, [dmfMemory(tableName, next)])]);
+    state = next;
+  };
   const others = found.attached.filter((attached) => !isOurs(attached, prefix));
   const complain = (message, rule) => {
     outcome.problems.push({ table: tableName, rule: rule == null ? undefined : rule.ruleName, message });
@@ -871,7 +904,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     });
     // Written first, so that a run that ends halfway leaves nothing that we would not clear away later.
     if ((before == null ? undefined : before.attached) !== true || before.schedule !== choice.ours) {
-      writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: true, schedule: choice.ours })])]);
+      remember(Object.assign(Object.assign({}, before), { attached: true, schedule: choice.ours }));
     }
     if (choice.problem !== undefined) complain(choice.problem);
     if (choice.set !== undefined) {
@@ -885,12 +918,26 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     outcome.scheduleWasSet = choice.set !== undefined;
   }
   for (const { wanted: refused, reason } of planned.refusals) complain(reason, refused.rule);
-  const alter = `ALTER ${found.kind.replace('MATERIALIZED ', '')} ${quoteQualified(tableName)}`;
+  const alterAs = found.kind === 'MATERIALIZED VIEW' ? 'VIEW' : found.kind;
+  const running = [];
   for (const change of planned.changes) {
-    const ran = attempt(() => change.clauses.forEach((clause) => execute(`${alter} ${clause}`)));
+    const ran = attempt(() => change.clauses.forEach((clause) => alterDmfs(tableName, alterAs, clause)));
+    // After a failure it counts as the opposite of what is wanted, so that the next run tries again.
+    if (change.wanted.some((one) => one.scheduled) === ran.ok) {
+      running.push(...change.wanted.map((one) => one.expectationName));
+    }
     if (ran.ok) outcome.done.push(change);
     else if (change.wanted.length === 0) complain(ran.error);
     else for (const { rule } of change.wanted) complain(ran.error, rule);
+  }
+  if (
+    (state == null ? undefined : state.attached) === true
+      ? wanted.length > 0
+        ? running.join() !== ownership.running.join()
+        : false
+      : false
+  ) {
+    remember(Object.assign(Object.assign({}, state), { running }));
   }
   const hadLostAll =
     (before == null ? undefined : before.attached) === true ? found.attached.length === others.length : false;
@@ -907,7 +954,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     );
     if (before.schedule !== undefined ? (others.length === 0 ? isBare : false) : false)
       setSchedule(tableName, found.kind, undefined);
-    writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: false })])]);
+    remember({ attached: false });
   }
 }
 
@@ -1401,12 +1448,13 @@ AS
 $$
 // Shared with the procedures, so this file keeps to ES2017.
 const RESERVED_WORDS = (
-  'ACCOUNT ALL ALTER AND ANY AS BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
-  'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DATABASE DELETE DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
+  'ACCOUNT ALL ALTER AND ANY AS ASC BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
+  'CURRENT_DATE CURRENT_ROLE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER ' +
+  'DATABASE DELETE DESC DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
   'FOR FROM FULL GRANT GROUP GSCLUSTER HAVING ILIKE IN INCREMENT INNER INSERT INTERSECT INTO IS ISSUE JOIN LATERAL ' +
-  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION QUALIFY REGEXP REVOKE RIGHT ' +
-  'RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION UNIQUE ' +
-  'UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
+  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION OUTER QUALIFY REGEXP REVOKE ' +
+  'RIGHT RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION ' +
+  'UNIQUE UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
 ).split(' ');
 
 const PLAIN_NAME = /^[A-Z_][A-Z0-9_$]*$/;
@@ -1705,6 +1753,18 @@ function isPaused(pauses, table) {
   );
 }
 
+/**
+ * Snowflake's guide alters the DMFs of every kind of table with ALTER TABLE, but accounts are reported to refuse that
+ * for an Iceberg table, and to take ALTER DYNAMIC TABLE. So both are tried, the kind's own command first.
+ */
+function alterDmfs(tableName, kind, clause) {
+  const alterAs = (word) => execute(`ALTER ${word} ${quoteQualified(tableName)} ${clause}`);
+  const own = attempt(() => alterAs(kind));
+  if (own.ok) return;
+  const plain = kind.endsWith(' TABLE') ? attempt(() => alterAs('TABLE')) : own;
+  if (!plain.ok) throw new Error(plain.error === own.error ? own.error : `${own.error} As ALTER TABLE: ${plain.error}`);
+}
+
 /** Reads every item's rows in one statement or, if that fails, one by one, so that a bad item spoils only itself. */
 function readEach(items, partOf) {
   const found = new Map();
@@ -1758,6 +1818,7 @@ function readTableFacts(tables) {
     type: 'TABLE_TYPE',
     dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
     iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
+    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
     rows: 'ROW_COUNT',
     bytes: 'BYTES',
     created: micros('CREATED'),
@@ -1772,13 +1833,15 @@ const REFERENCE_FIELDS = {
   args: 'r.REF_ARGUMENTS',
   status: 'r.SCHEDULE_STATUS',
   filter: 'r.PROPERTIES:filter::VARCHAR',
+  grouped: 'r.PROPERTIES:within_group::VARCHAR IS NOT NULL',
   name: 'e.EXPECTATION_NAME',
   expression: 'e.EXPECTATION_EXPRESSION',
 };
 
-function kindOf({ type, dynamic }) {
+function kindOf({ type, dynamic, iceberg }) {
   if (type === 'VIEW' || type === 'MATERIALIZED VIEW') return type;
-  return dynamic ? 'DYNAMIC TABLE' : 'TABLE';
+  if (dynamic) return 'DYNAMIC TABLE';
+  return iceberg ? 'ICEBERG TABLE' : 'TABLE';
 }
 
 function referencesOf(table, kind) {
@@ -1791,7 +1854,7 @@ function referencesOf(table, kind) {
 function attachedFrom(rows) {
   var _a, _b, _c;
   const all = new Map();
-  for (const { id, dmf, args = [], status = '', filter, name, expression = '' } of rows) {
+  for (const { id, dmf, args = [], status = '', filter, grouped, name, expression = '' } of rows) {
     const other = args.find((arg) => arg.columns !== undefined);
     const attached =
       (_a = all.get(id)) != null
@@ -1800,6 +1863,7 @@ function attachedFrom(rows) {
             id,
             status,
             filter,
+            grouped,
             dmf: canonicalName(dmf),
             columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
             second:
@@ -2117,7 +2181,7 @@ function shareClauses(attached, wanted, prefix) {
 }
 
 /** An expectation's name holds its rule's fingerprint, so equal names mean an equal lambda and filter too. */
-function ownChange(native, wanted, attached, { prefix, role }) {
+function ownChange(native, wanted, attached, { prefix, role, running }) {
   var _a, _b;
   const want = expectationsFor(wanted, '');
   const have =
@@ -2128,7 +2192,12 @@ function ownChange(native, wanted, attached, { prefix, role }) {
   const setState = `MODIFY ${referenceTo(native)} ${scheduled ? 'RESUME' : 'SUSPEND'}`;
   const isCurrent = lacking(want, have).length + lacking(have, want).length === 0;
   if (attached !== undefined ? (isCurrent ? !attached.status.includes('DOES_NOT_EXIST') : false) : false) {
-    return { kind: 'keep', clauses: attached.status.startsWith('STARTED') === scheduled ? [] : [setState] };
+    // A role that does not own the table is told SUSPENDED, whatever the truth.
+    const isRunning =
+      attached.status === 'SUSPENDED'
+        ? want.some(({ name }) => running.includes(name))
+        : attached.status.startsWith('STARTED');
+    return { kind: 'keep', clauses: isRunning === scheduled ? [] : [setState] };
   }
   const all = want.concat(lacking((_b = attached == null ? undefined : attached.expectations) != null ? _b : [], have));
   const add =
@@ -2147,6 +2216,7 @@ function refusalOf({ native }, holder) {
     if (holder.native.lambda === native.lambda ? holder.native.filter === native.filter : false) return undefined;
     return `${taken}, with another condition, for the rule ${(_b = (_a = holder.rule) == null ? undefined : _a.ruleName) != null ? _b : ''}. Merge the two rules.`;
   }
+  if (holder.grouped) return `${taken} by someone else, and measures groups. Drop that one, or use engine: 'scan'.`;
   if (native.lambda === undefined ? holder.filter === native.filter : false) return undefined;
   return `${taken} by someone else, and its condition may not be this rule's. Drop that one, or use engine: 'scan'.`;
 }
@@ -2232,7 +2302,7 @@ function chooseSchedule({ tableName, table, rules }, need) {
 function setSchedule(tableName, kind, schedule) {
   const clause =
     schedule === undefined ? 'UNSET DATA_METRIC_SCHEDULE' : `SET DATA_METRIC_SCHEDULE = ${quoteText(schedule)}`;
-  execute(`ALTER ${kind} ${quoteQualified(tableName)} ${clause}`);
+  alterDmfs(tableName, kind, clause);
 }
 
 const TABLES_PER_READ = 10;
@@ -2242,11 +2312,21 @@ function dmfMemory(tableName, state) {
 }
 
 function reconcileTable(home, loaded, watched, found, outcome) {
+  var _a;
   const { tableName } = watched;
   const { prefix } = home;
   const before = loaded.recall('dmf', tableName);
   const wanted = wantedDmfs(home, watched);
-  const ownership = { prefix, role: loaded.moment.role };
+  const ownership = {
+    prefix,
+    role: loaded.moment.role,
+    running: (_a = before == null ? undefined : before.running) != null ? _a : [],
+  };
+  let state = before;
+  const remember = (next) => {
+    writeRows([memoryInsert(home, [dmfMemory(tableName, next)])]);
+    state = next;
+  };
   const others = found.attached.filter((attached) => !isOurs(attached, prefix));
   const complain = (message, rule) => {
     outcome.problems.push({ table: tableName, rule: rule == null ? undefined : rule.ruleName, message });
@@ -2261,7 +2341,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     });
     // Written first, so that a run that ends halfway leaves nothing that we would not clear away later.
     if ((before == null ? undefined : before.attached) !== true || before.schedule !== choice.ours) {
-      writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: true, schedule: choice.ours })])]);
+      remember(Object.assign(Object.assign({}, before), { attached: true, schedule: choice.ours }));
     }
     if (choice.problem !== undefined) complain(choice.problem);
     if (choice.set !== undefined) {
@@ -2275,12 +2355,26 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     outcome.scheduleWasSet = choice.set !== undefined;
   }
   for (const { wanted: refused, reason } of planned.refusals) complain(reason, refused.rule);
-  const alter = `ALTER ${found.kind.replace('MATERIALIZED ', '')} ${quoteQualified(tableName)}`;
+  const alterAs = found.kind === 'MATERIALIZED VIEW' ? 'VIEW' : found.kind;
+  const running = [];
   for (const change of planned.changes) {
-    const ran = attempt(() => change.clauses.forEach((clause) => execute(`${alter} ${clause}`)));
+    const ran = attempt(() => change.clauses.forEach((clause) => alterDmfs(tableName, alterAs, clause)));
+    // After a failure it counts as the opposite of what is wanted, so that the next run tries again.
+    if (change.wanted.some((one) => one.scheduled) === ran.ok) {
+      running.push(...change.wanted.map((one) => one.expectationName));
+    }
     if (ran.ok) outcome.done.push(change);
     else if (change.wanted.length === 0) complain(ran.error);
     else for (const { rule } of change.wanted) complain(ran.error, rule);
+  }
+  if (
+    (state == null ? undefined : state.attached) === true
+      ? wanted.length > 0
+        ? running.join() !== ownership.running.join()
+        : false
+      : false
+  ) {
+    remember(Object.assign(Object.assign({}, state), { running }));
   }
   const hadLostAll =
     (before == null ? undefined : before.attached) === true ? found.attached.length === others.length : false;
@@ -2297,7 +2391,7 @@ function reconcileTable(home, loaded, watched, found, outcome) {
     );
     if (before.schedule !== undefined ? (others.length === 0 ? isBare : false) : false)
       setSchedule(tableName, found.kind, undefined);
-    writeRows([memoryInsert(home, [dmfMemory(tableName, { attached: false })])]);
+    remember({ attached: false });
   }
 }
 

@@ -422,7 +422,10 @@ function foldEvents(events) {
   const opening = named('OPENED')[0];
   if (opening === undefined) return [];
   const findings = named('OPENED', 'RAISED');
-  const response = named('ACKNOWLEDGED', 'SNOOZED').pop();
+  const latest = named('ACKNOWLEDGED', 'SNOOZED', 'RAISED').pop();
+  // A severity that rises undoes an earlier acknowledgement or snooze.
+  const isUndone =
+    (latest == null ? undefined : latest.event) === 'RAISED' ? named('ACKNOWLEDGED', 'SNOOZED').length > 0 : false;
   return [
     {
       id: opening.id,
@@ -438,8 +441,9 @@ function foldEvents(events) {
       ),
       finding: (_a = findings.pop()) == null ? undefined : _a.note,
       closed: named('RESOLVED', 'RETIRED').map(closingOf)[0],
-      acknowledged: (response == null ? undefined : response.event) === 'ACKNOWLEDGED',
-      snoozedUntil: response == null ? undefined : response.snoozedUntil,
+      acknowledged: (latest == null ? undefined : latest.event) === 'ACKNOWLEDGED',
+      snoozedUntil: latest == null ? undefined : latest.snoozedUntil,
+      unattendedSince: isUndone ? latest.at : undefined,
       assignee: (_b = named('ASSIGNED').pop()) == null ? undefined : _b.assignee,
     },
   ];
@@ -535,13 +539,12 @@ function hasElapsed(seconds, since, now) {
 }
 
 function firstNotice(matter, route, now) {
-  var _a;
+  var _a, _b;
   if (((_a = matter.flap) == null ? undefined : _a.announced) === true ? isUnsteady(matter, now) : false)
     return undefined;
   if (route.role !== 'escalation') return 'OPENED';
-  return (!isAttended(matter, now) ? hasElapsed(route.afterSeconds, matter.openedAt, now) : false)
-    ? 'ESCALATED'
-    : undefined;
+  const since = (_b = matter.unattendedSince) != null ? _b : matter.openedAt;
+  return (!isAttended(matter, now) ? hasElapsed(route.afterSeconds, since, now) : false) ? 'ESCALATED' : undefined;
 }
 
 function isConversational({ channel }) {
@@ -861,16 +864,17 @@ function webLink(url) {
 }
 
 function courseLines({ kind, matter, route }, now) {
-  var _a, _b, _c;
+  var _a, _b, _c, _d;
   const { closed, openedAt } = matter;
   const opened = instantInWords(openedAt);
   const age = spanInWords(((_a = closed == null ? undefined : closed.at) != null ? _a : now) - openedAt);
+  const unattended = spanInWords(now - ((_b = matter.unattendedSince) != null ? _b : openedAt));
   const flapping =
     'It keeps failing and recovering, so you will hear no more until it has failed or passed for ' +
     `${spanInWords(STEADY_SPAN)} on end, or gets worse.`;
   const reasons = {
     steward: '',
-    escalation: kind === 'ESCALATED' ? `Escalated: nobody has acknowledged it in ${age}.` : '',
+    escalation: kind === 'ESCALATED' ? `Escalated: nobody has acknowledged it in ${unattended}.` : '',
     owner: 'You own something that is fed by this table.',
   };
   return [
@@ -882,9 +886,9 @@ function courseLines({ kind, matter, route }, now) {
       text:
         (closed == null ? undefined : closed.by) === undefined
           ? ''
-          : [closed.by].concat((_b = closed.note) != null ? _b : []).join(': '),
+          : [closed.by].concat((_c = closed.note) != null ? _c : []).join(': '),
     },
-    { label: 'Assigned to', text: (_c = matter.assignee) != null ? _c : '' },
+    { label: 'Assigned to', text: (_d = matter.assignee) != null ? _d : '' },
     { label: 'Flapping', text: (kind !== 'RESOLVED' ? isUnsteady(matter, now) : false) ? flapping : '' },
     { label: 'Incident', text: closed === undefined || matter.facts.kind === 'upkeep' ? '' : matter.id },
     { label: 'Why you', text: reasons[route.role] },
@@ -1086,7 +1090,9 @@ function deliver(home, delivery) {
       if (ahead >= STORM_MESSAGES) return hold(parcel);
       return transmit(parcel, ahead === STORM_MESSAGES - 1 ? [STORM_NOTE] : [], settings, now);
     });
-    writeRows([sendLogInsert(home, outcomes)]);
+    // What is not recorded is sent again, so this is worth a second try. Recording it twice does no harm.
+    const record = () => writeRows([sendLogInsert(home, outcomes)]);
+    if (!attempt(record).ok) record();
     steps.push(...outcomes);
   }
   return steps;

@@ -575,13 +575,14 @@ function logToolRun(home, run) {
     recorder.add(logged);
     results.push(logged);
   }
+  const ofResults = recorder.take();
   const retired = run.complete ? retireOthers(run, known.results, recorder) : 0;
   let isNew = false;
   inTransaction(() => {
     isNew = claimRun(home, runId, run.source);
-    if (isNew) recorder.take().forEach(insertRows);
+    (isNew ? ofResults : []).concat(recorder.take()).forEach(insertRows);
   });
-  return isNew ? { runId, results, retired } : { runId, results: [], retired: 0 };
+  return { runId, results: isNew ? results : [], retired };
 }
 
 /** A time in the future would hide every later result, and a tie would leave it open which is the latest. */
@@ -627,12 +628,17 @@ function loggedResult(run, result) {
   };
 }
 
+/** A payload that comes late knows nothing of the checks that have run since. */
 function retireOthers(run, latest, recorder) {
+  var _a, _b;
   const present = new Set(run.results.map(ruleKey));
   const keyOf = ({ tableName, item }) => ruleKey({ tableName, ruleName: item });
-  const gone = latest.filter((last) =>
-    last.state.source === run.source ? (last.state.retired !== true ? !present.has(keyOf(last)) : false) : false,
-  );
+  const asOf = (_b = (_a = run.results[run.results.length - 1]) == null ? undefined : _a.time) != null ? _b : Infinity;
+  const gone = latest
+    .filter(({ recordedAt = 0 }) => recordedAt <= asOf)
+    .filter((last) =>
+      last.state.source === run.source ? (last.state.retired !== true ? !present.has(keyOf(last)) : false) : false,
+    );
   for (const last of gone) {
     recorder.remember(
       Object.assign(Object.assign({}, last), {

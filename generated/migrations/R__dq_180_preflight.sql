@@ -11,12 +11,13 @@ AS
 $$
 // Shared with the procedures, so this file keeps to ES2017.
 const RESERVED_WORDS = (
-  'ACCOUNT ALL ALTER AND ANY AS BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
-  'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DATABASE DELETE DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
+  'ACCOUNT ALL ALTER AND ANY AS ASC BETWEEN BY CASE CAST CHECK COLUMN CONNECT CONNECTION CONSTRAINT CREATE CROSS CURRENT ' +
+  'CURRENT_DATE CURRENT_ROLE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER ' +
+  'DATABASE DELETE DESC DISTINCT DROP ELSE EXISTS FALSE FOLLOWING ' +
   'FOR FROM FULL GRANT GROUP GSCLUSTER HAVING ILIKE IN INCREMENT INNER INSERT INTERSECT INTO IS ISSUE JOIN LATERAL ' +
-  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION QUALIFY REGEXP REVOKE RIGHT ' +
-  'RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION UNIQUE ' +
-  'UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
+  'LEFT LIKE LOCALTIME LOCALTIMESTAMP MINUS NATURAL NOT NULL OF ON OR ORDER ORGANIZATION OUTER QUALIFY REGEXP REVOKE ' +
+  'RIGHT RLIKE ROW ROWS SAMPLE SCHEMA SELECT SET SOME START TABLE TABLESAMPLE THEN TO TRIGGER TRUE TRY_CAST UNION ' +
+  'UNIQUE UPDATE USING VALUES VIEW WHEN WHENEVER WHERE WINDOW WITH'
 ).split(' ');
 
 const PLAIN_NAME = /^[A-Z_][A-Z0-9_$]*$/;
@@ -77,12 +78,14 @@ function each(privileges, on, names) {
 }
 
 /** What it takes to run tasks and alerts, and to attach DMFs. */
-function runningGrants({ warehouse, native }) {
+function runningGrants({ warehouse, native, handWritten = false, nativeSchedule = false }) {
+  const attaches = native || handWritten;
   const drivers = native ? ['TASK', 'ALERT'] : ['TASK'];
   const kinds = warehouse === undefined ? drivers.concat(drivers.map((driver) => 'MANAGED ' + driver)) : drivers;
-  const executes = kinds.concat(native ? ['DATA METRIC FUNCTION'] : []).map((kind) => 'EXECUTE ' + kind);
+  const executes = kinds.concat(attaches ? ['DATA METRIC FUNCTION'] : []).map((kind) => 'EXECUTE ' + kind);
   return each(executes, 'ACCOUNT', ['']).concat(
-    each(['USAGE'], 'DATABASE ROLE', native ? ['SNOWFLAKE.DATA_METRIC_USER'] : []),
+    each(['USAGE'], 'DATABASE ROLE', attaches ? ['SNOWFLAKE.DATA_METRIC_USER'] : []),
+    each(['USAGE'], 'APPLICATION ROLE', nativeSchedule ? ['SNOWFLAKE.DATA_QUALITY_MONITORING_VIEWER'] : []),
     each(['USAGE'], 'WAREHOUSE', warehouse === undefined ? [] : [warehouse]),
   );
 }
@@ -105,9 +108,7 @@ function readingGrants({ home, tables }) {
 /** `role` is SQL. */
 function grantStatement({ privilege, on, name }, role) {
   const object = on === 'ACCOUNT' ? on : `${on} ${quoteQualified(name)}`;
-  return on === 'DATABASE ROLE'
-    ? `GRANT ${object} TO ROLE ${role};`
-    : `GRANT ${privilege} ON ${object} TO ROLE ${role};`;
+  return on.endsWith(' ROLE') ? `GRANT ${object} TO ROLE ${role};` : `GRANT ${privilege} ON ${object} TO ROLE ${role};`;
 }
 
 function channelsOf(stewards) {
@@ -219,6 +220,16 @@ function readParts(parts) {
 
 const EVERY_TABLE = { sql: 'TRUE', binds: [] };
 
+function groupedBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group === undefined) groups.set(keyOf(item), [item]);
+    else group.push(item);
+  }
+  return groups;
+}
+
 /** ES2017 has no `flatMap`. */
 function flatMapped(items, expand) {
   const all = [];
@@ -228,6 +239,25 @@ function flatMapped(items, expand) {
 
 function distinct(items) {
   return Array.from(new Set(items));
+}
+
+/** The first item with each key. */
+function uniqueBy(items, keyOf) {
+  return flatMapped(Array.from(groupedBy(items, keyOf).values()), (group) => group.slice(0, 1));
+}
+
+function pipelinesPart(home, name) {
+  return {
+    fields: {
+      name: 'PIPELINE_NAME',
+      rootTask: 'ROOT_TASK',
+      format: 'FORMAT',
+      deployedAt: micros('DEPLOYED_AT'),
+      spec: 'SPEC',
+    },
+    from: `${home.schema}.DQ_PIPELINES${name === undefined ? '' : ' WHERE PIPELINE_NAME = ?'}`,
+    binds: name === undefined ? [] : [name],
+  };
 }
 
 /**
@@ -269,8 +299,8 @@ function shownGrant(row) {
   var _a;
   const on = String(row.granted_on).replace(/_/g, ' ');
   const shown = String(row.name);
-  // Snowflake shows its own database roles without their database.
-  const name = (on === 'DATABASE ROLE' ? !shown.includes('.') : false) ? `SNOWFLAKE.${shown}` : shown;
+  // Snowflake shows its own database and application roles without their database.
+  const name = (on.endsWith(' ROLE') ? !shown.includes('.') : false) ? `SNOWFLAKE.${shown}` : shown;
   return { privilege: String(row.privilege), on, name: canonicalName((_a = parseName(name)) != null ? _a : [name]) };
 }
 
@@ -484,9 +514,9 @@ function roleToCheck(home, options) {
   return String(parts[0]);
 }
 
-function wantedIntegrations(settings, tables) {
+function wantedIntegrations(settings, owned) {
   if (settings.notify === 'none') return [];
-  const stewards = flatMapped(tables, (table) => table.spec.stewards).concat(settings.stewards, settings.operator);
+  const stewards = flatMapped(owned, ({ spec }) => spec.stewards).concat(settings.stewards, settings.operator);
   const { emailIntegration } = settings;
   const email = emailIntegration === undefined ? [] : [{ kind: 'email', integration: emailIntegration }];
   return email.concat(webhooksOf(stewards));
@@ -494,9 +524,10 @@ function wantedIntegrations(settings, tables) {
 
 function main(home, needs, options) {
   const role = roleToCheck(home, options);
-  const { rules, tables, config, moment } = readParts({
+  const { rules, tables, pipelines, config, moment } = readParts({
     rules: ruleRowsPart(home, EVERY_TABLE),
     tables: tablesPart(home, EVERY_TABLE),
+    pipelines: pipelinesPart(home),
     config: settingsPart(home),
   });
   const active = rules.filter((rule) => {
@@ -505,9 +536,11 @@ function main(home, needs, options) {
   });
   const usage = Object.assign(Object.assign({}, needs), {
     home: canonicalName(nameParts(home.schema)),
-    native: active.some((rule) => {
+    native: tables.some(({ engine }) => engine === 'dmf'),
+    handWritten: active.some(({ source }) => source === 'MANUAL'),
+    nativeSchedule: active.some(({ written }) => {
       var _a;
-      return rule.source === 'MANUAL' || ((_a = rule.spec) == null ? undefined : _a.native) !== undefined;
+      return String((_a = written == null ? undefined : written.dmfSchedule) != null ? _a : '').trim() !== '';
     }),
     tables: distinct(
       flatMapped(active, (rule) => {
@@ -523,15 +556,13 @@ function main(home, needs, options) {
     return Object.assign(Object.assign({}, grant), { on: (_a = kinds.get(grant.name)) != null ? _a : grant.on });
   });
   const isUnseen = (grant) => (grant.on === 'TABLE' ? !kinds.has(grant.name) : false);
-  const integrations = flatMapped(config, ({ settings }) => wantedIntegrations(settings, tables));
-  const missing = missingGrants(
-    privileges,
-    homeGrants(usage).concat(
-      runningGrants(usage),
-      usage.extra,
-      reading.filter((grant) => !isUnseen(grant)),
-    ),
-  ).concat(
+  const integrations = flatMapped(config, ({ settings }) => wantedIntegrations(settings, [...tables, ...pipelines]));
+  const needed = homeGrants(usage).concat(
+    runningGrants(usage),
+    usage.extra,
+    reading.filter((grant) => !isUnseen(grant)),
+  );
+  const missing = missingGrants(privileges, uniqueBy(needed, grantKey)).concat(
     reading.filter(isUnseen).map((grant) => unseenTable(grant, role)),
     flatMapped(integrations, (each) => integrationFindings(each, privileges)),
   );
@@ -542,7 +573,7 @@ function main(home, needs, options) {
     policyFindings(kinds, role, caller),
   );
 }
-return main({"schema":"ANALYTICS.DQ","defaultDatabase":"ANALYTICS","defaultSchema":"SALES","prefix":"DQ_91970178_"}, {"warehouse":"DQ_WH","extra":[]}, OPTIONS);
+return main({"schema":"ANALYTICS.DQ","defaultDatabase":"ANALYTICS","defaultSchema":"SALES","prefix":"DQ_91970178_"}, {"warehouse":"DQ_WH","extra":[{"privilege":"USAGE","on":"SCHEMA","name":"ANALYTICS.SALES"},{"privilege":"SELECT","on":"TABLE","name":"ANALYTICS.SALES.CUSTOMER"},{"privilege":"SELECT","on":"TABLE","name":"ANALYTICS.SALES.PAYMENTS_RAW"},{"privilege":"USAGE","on":"DATABASE","name":"ANALYTICS"},{"privilege":"USAGE","on":"SCHEMA","name":"ANALYTICS.SALES"},{"privilege":"CREATE DYNAMIC TABLE","on":"SCHEMA","name":"ANALYTICS.SALES"}]}, OPTIONS);
 $$;
 
 CREATE OR REPLACE PROCEDURE ANALYTICS.DQ.PREFLIGHT(OPTIONS VARIANT DEFAULT NULL)

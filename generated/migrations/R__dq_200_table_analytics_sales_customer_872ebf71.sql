@@ -67,36 +67,22 @@ SELECT
   NULL AS DESCRIPTION,
   $$
     (
-      SELECT
-        COUNT(*)
-      FROM
-        (
-          SELECT
-            1
-          FROM
-            ANALYTICS.SALES.CUSTOMER
-          WHERE
-            C_CUSTKEY IS NOT NULL
-          GROUP BY
-            C_CUSTKEY
-          HAVING
-            COUNT(*) > 1
-        )
+      SELECT COUNT(*)
+      FROM (
+        SELECT 1
+        FROM ANALYTICS.SALES.CUSTOMER
+        WHERE C_CUSTKEY IS NOT NULL
+        GROUP BY C_CUSTKEY
+        HAVING COUNT(*) > 1
+      )
     )
   $$ AS VALUE_SQL,
   $$COUNT(*)$$ AS ROWS_SQL,
   $$
-    SELECT
-      *
-    FROM
-      ANALYTICS.SALES.CUSTOMER
-    WHERE
-      C_CUSTKEY IS NOT NULL
-    QUALIFY
-      COUNT(*) OVER (
-        PARTITION BY
-          C_CUSTKEY
-      ) > 1
+    SELECT *
+    FROM ANALYTICS.SALES.CUSTOMER
+    WHERE C_CUSTKEY IS NOT NULL
+    QUALIFY COUNT(*) OVER (PARTITION BY C_CUSTKEY) > 1
   $$ AS FAILING_ROWS_SQL,
   PARSE_JSON($${
     "criteria": {"fail": {"kind": "range", "max": 0}, "onEmpty": "pass"},
@@ -177,12 +163,9 @@ SELECT
   $$ AS VALUE_SQL,
   $$COUNT(*)$$ AS ROWS_SQL,
   $$
-    SELECT
-      *
-    FROM
-      ANALYTICS.SALES.CUSTOMER
-    WHERE
-      C_MKTSEGMENT NOT IN ('AUTOMOBILE', 'BUILDING', 'FURNITURE', 'HOUSEHOLD', 'MACHINERY')
+    SELECT *
+    FROM ANALYTICS.SALES.CUSTOMER
+    WHERE C_MKTSEGMENT NOT IN ('AUTOMOBILE', 'BUILDING', 'FURNITURE', 'HOUSEHOLD', 'MACHINERY')
   $$ AS FAILING_ROWS_SQL,
   PARSE_JSON($${
     "criteria": {"fail": {"kind": "range", "max": 0}, "onEmpty": "pass"},

@@ -77,36 +77,22 @@ SELECT
   'O_ORDERKEY is unique.' AS MEANING,
   $$
     (
-      SELECT
-        COUNT(*)
-      FROM
-        (
-          SELECT
-            1
-          FROM
-            ANALYTICS.SALES.ORDERS
-          WHERE
-            O_ORDERKEY IS NOT NULL
-          GROUP BY
-            O_ORDERKEY
-          HAVING
-            COUNT(*) > 1
-        )
+      SELECT COUNT(*)
+      FROM (
+        SELECT 1
+        FROM ANALYTICS.SALES.ORDERS
+        WHERE O_ORDERKEY IS NOT NULL
+        GROUP BY O_ORDERKEY
+        HAVING COUNT(*) > 1
+      )
     )
   $$ AS VALUE_SQL,
   $$COUNT(*)$$ AS ROWS_SQL,
   $$
-    SELECT
-      *
-    FROM
-      ANALYTICS.SALES.ORDERS
-    WHERE
-      O_ORDERKEY IS NOT NULL
-    QUALIFY
-      COUNT(*) OVER (
-        PARTITION BY
-          O_ORDERKEY
-      ) > 1
+    SELECT *
+    FROM ANALYTICS.SALES.ORDERS
+    WHERE O_ORDERKEY IS NOT NULL
+    QUALIFY COUNT(*) OVER (PARTITION BY O_ORDERKEY) > 1
   $$ AS FAILING_ROWS_SQL,
   PARSE_JSON($${
     "criteria": {"fail": {"kind": "range", "max": 0}, "onEmpty": "pass"},
@@ -142,37 +128,25 @@ SELECT
   'O_CUSTKEY is found in C_CUSTKEY of ANALYTICS.SALES.CUSTOMER.' AS MEANING,
   $$
     (
-      SELECT
-        COUNT(*)
-      FROM
-        ANALYTICS.SALES.ORDERS
-      WHERE
-        O_CUSTKEY IS NOT NULL
+      SELECT COUNT(*)
+      FROM ANALYTICS.SALES.ORDERS
+      WHERE O_CUSTKEY IS NOT NULL
         AND O_CUSTKEY NOT IN (
-          SELECT
-            DQ_PARENT.C_CUSTKEY
-          FROM
-            ANALYTICS.SALES.CUSTOMER AS DQ_PARENT
-          WHERE
-            DQ_PARENT.C_CUSTKEY IS NOT NULL
+          SELECT DQ_PARENT.C_CUSTKEY
+          FROM ANALYTICS.SALES.CUSTOMER AS DQ_PARENT
+          WHERE DQ_PARENT.C_CUSTKEY IS NOT NULL
         )
     )
   $$ AS VALUE_SQL,
   $$COUNT(*)$$ AS ROWS_SQL,
   $$
-    SELECT
-      *
-    FROM
-      ANALYTICS.SALES.ORDERS
-    WHERE
-      O_CUSTKEY IS NOT NULL
+    SELECT *
+    FROM ANALYTICS.SALES.ORDERS
+    WHERE O_CUSTKEY IS NOT NULL
       AND O_CUSTKEY NOT IN (
-        SELECT
-          DQ_PARENT.C_CUSTKEY
-        FROM
-          ANALYTICS.SALES.CUSTOMER AS DQ_PARENT
-        WHERE
-          DQ_PARENT.C_CUSTKEY IS NOT NULL
+        SELECT DQ_PARENT.C_CUSTKEY
+        FROM ANALYTICS.SALES.CUSTOMER AS DQ_PARENT
+        WHERE DQ_PARENT.C_CUSTKEY IS NOT NULL
       )
   $$ AS FAILING_ROWS_SQL,
   PARSE_JSON($${

@@ -45,7 +45,7 @@ async function timeEdits({ folder, command: [program, ...args] }, count) {
       output += line;
       if (!line.startsWith('Watching')) continue;
       if (savedAt !== undefined) {
-        if (!output.includes('T0050')) throw new Error(`The edit changed no file: ${output}`);
+        if (!output.includes('_t0050_')) throw new Error(`The edit changed no file: ${output}`);
         seconds.push((performance.now() - savedAt) / 1000);
       }
       if (seconds.length === count) return seconds;

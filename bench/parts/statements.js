@@ -37,7 +37,7 @@ function plainRunner(data) {
 function cycleRows(sandbox) {
   const [first, later] = [nextHour(sandbox), nextHour(sandbox)];
   return [
-    counts('First cycle: 40 rules on 10 tables start to fail', first.cycle),
+    counts('First cycle: four rules of every tenth table start to fail', first.cycle),
     counts('A later cycle', later.cycle),
     counts('The watchdog', later.watchdog),
   ];
@@ -53,8 +53,9 @@ export async function benchScan() {
   printTable(TITLES, rows);
 }
 
+/** Each table has its own alert, so ten tables cost a tenth of a hundred, and are simulated far sooner. */
 export async function benchDmf() {
-  printTable(TITLES, await inSandbox(await smallData(100), { engine: 'dmf' }, cycleRows));
+  printTable(TITLES, await inSandbox(await smallData(10), { engine: 'dmf' }, cycleRows));
 }
 
 export async function benchRivals({ peers }) {

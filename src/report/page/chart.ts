@@ -44,7 +44,7 @@ function seriesOf({ label, tone, kind }: Line, show: Chart['show'], count: numbe
 
 function optionsOf({ times, lines, show, daily }: Chart, width: number): uPlot.Options {
   const grid = { stroke: colour('line'), width: 1 };
-  const axis = { stroke: colour('muted'), grid, ticks: { show: false }, font: '12px system-ui, sans-serif' };
+  const axis = { stroke: colour('muted'), grid, ticks: { show: false }, font: '12px Inter, system-ui, sans-serif' };
   const tick = (seconds: number): string => (seconds % DAY === 0 ? days : hours).format(seconds * 1000);
   const [only] = times.length === 1 ? times : [];
   return {

@@ -30,6 +30,7 @@ function setTheme(dark: boolean): void {
 const theme = button({}, '', () => setTheme(!document.documentElement.classList.contains('dark')));
 const source = report.at === undefined ? report.source : `${report.source}, as of ${showTime(report.at)}`;
 document.title = `Data quality: ${report.source}`;
-document.body.append(h('header', {}, h('div', {}, h('h1', {}, 'Data quality'), muted(source)), filters, theme), main);
+filters.append(theme);
+document.body.append(h('header', {}, h('div', {}, h('h1', {}, 'Data quality'), muted(source)), filters), main);
 prefersDark.addEventListener('change', () => setTheme(prefersDark.matches));
 setTheme(prefersDark.matches);

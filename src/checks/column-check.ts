@@ -24,7 +24,7 @@ export interface ValueTest {
 export interface Subject {
   readonly column: Column;
   readonly value: Sql;
-  /** The value as text, whatever its type. */
+  /** The value as plain text, whatever its type and collation. */
   readonly text: Sql;
   readonly scope: Scope;
 }
@@ -56,7 +56,9 @@ export function columnCheck<Shape extends z.ZodRawShape>(definition: {
     read(args, scope) {
       const { column } = args;
       const value = nameOf(column, scope);
-      const subject = { column, value, text: column.type === 'text' ? value : sql`TO_VARCHAR(${value})`, scope };
+      // Regular expressions refuse a collated column, and under one that ignores case or spaces no text would differ.
+      const text = sql`COLLATE(${column.type === 'text' ? value : sql`TO_VARCHAR(${value})`}, '')`;
+      const subject = { column, value, text, scope };
       const test = definition.test(args as never, subject);
       const nullFails = args.nulls === 'fail';
       const criteria = tolerating(args);

@@ -60,7 +60,7 @@ interface ListChecks<Value> {
   oneOf(values: readonly Value[], options?: ListOptions): this;
   /**
    * No value is in the list.
-   * @example column.text().noneOf(['n/a'], { ignoreCase: true }) // fails where LOWER(X) IN (LOWER('n/a'))
+   * @example column.text().noneOf(['n/a'], { ignoreCase: true }) // fails where LOWER(COLLATE(X, '')) IN (LOWER('n/a'))
    */
   noneOf(values: readonly Value[], options?: ListOptions): this;
 }
@@ -86,32 +86,32 @@ interface OrderChecks<Value> extends ListChecks<Value> {
 interface TextChecks {
   /**
    * No value is empty or nothing but spaces.
-   * @example column.text().notBlank({ nulls: 'fail' }) // fails where X IS NULL OR TRIM(X) = ''
+   * @example column.text().notBlank({ nulls: 'fail' }) // fails where X IS NULL OR TRIM(COLLATE(X, '')) = ''
    */
   notBlank(options?: ValueOptions): this;
   /**
    * No value starts or ends with a space.
-   * @example column.text().trimmed() // fails where X <> TRIM(X)
+   * @example column.text().trimmed() // fails where COLLATE(X, '') <> TRIM(COLLATE(X, ''))
    */
   trimmed(options?: ValueOptions): this;
   /**
    * No value has a letter of the other case.
-   * @example column.text().letterCase('upper') // fails where X <> UPPER(X)
+   * @example column.text().letterCase('upper') // fails where COLLATE(X, '') <> UPPER(COLLATE(X, ''))
    */
   letterCase(letters: 'upper' | 'lower', options?: ValueOptions): this;
   /**
    * Each value has from `min` to `max` characters, both included.
-   * @example column.text().lengthBetween({ max: 40 }) // fails where LENGTH(X) > 40
+   * @example column.text().lengthBetween({ max: 40 }) // fails where LENGTH(COLLATE(X, '')) > 40
    */
   lengthBetween(options: { min?: number; max?: number } & ValueOptions): this;
   /**
    * The whole of each value matches a POSIX regular expression.
-   * @example column.text().matches('INV-[0-9]{8}') // fails where NOT REGEXP_LIKE(X, 'INV-[0-9]{8}')
+   * @example column.text().matches('INV-[0-9]{8}') // fails where NOT REGEXP_LIKE(COLLATE(X, ''), 'INV-[0-9]{8}')
    */
   matches(pattern: string | RegExp, options?: PatternOptions): this;
   /**
    * No value matches a POSIX regular expression.
-   * @example column.text().notMatches('^tmp', { partial: true }) // fails where REGEXP_INSTR(X, '^tmp') > 0
+   * @example column.text().notMatches('^tmp', { partial: true }) // fails where REGEXP_INSTR(COLLATE(X, ''), '^tmp') > 0
    */
   notMatches(pattern: string | RegExp, options?: PatternOptions): this;
   /**

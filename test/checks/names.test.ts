@@ -42,3 +42,16 @@ it('measures tables and columns with awkward names, on both engines', () => {
   }
   expect(project.call('APPLY_DMFS')).toMatchObject({ problems: [] });
 });
+
+it('checks spelling whatever the collation of a column', () => {
+  const S = column.text().letterCase('upper').matches('[A-Z]+').trimmed();
+  using project = deployProject({
+    definitions: [defineTable({ name: 'T', engine: 'scan', schedule: 'manual', columns: { S } })],
+    setup: "CREATE TABLE T (S VARCHAR COLLATE 'en-ci'); INSERT INTO T VALUES ('AB'), ('ab'), ('AB ')",
+  });
+  expect(project.check()).toMatchObject({
+    'S.letterCase': { value: 1 },
+    'S.matches': { value: 2 },
+    'S.trimmed': { value: 1 },
+  });
+});

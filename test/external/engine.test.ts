@@ -26,9 +26,12 @@ function queryOf({ valueSql, rowsSql, filterSql, failingRowsSql }) {
     ${listed} AS LISTED FROM T ${filterSql ? `WHERE ${filterSql.text}` : ''}`;
 }
 
-/** fakesnow reads a dollar sign in a literal as a variable, and takes no space before an offset. */
+/** fakesnow reads a dollar sign in a literal as a variable, and takes no space before an offset. No column has a collation to drop. */
 function forFakesnow(sql) {
-  return sql.replace(/\$(?=\w)/g, '\\u0024').replace(/(?<=:\d\d(?:\.\d+)?) (?=[+-]\d\d:?\d\d')/g, '');
+  return sql
+    .replace(/COLLATE\((\w+|TO_VARCHAR\(\w+\)), ''\)/g, '$1')
+    .replace(/\$(?=\w)/g, '\\u0024')
+    .replace(/(?<=:\d\d(?:\.\d+)?) (?=[+-]\d\d:?\d\d')/g, '');
 }
 
 const rounded = (row) => row.map((cell) => (cell === null ? null : Number(cell).toFixed(5)));

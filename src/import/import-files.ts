@@ -91,7 +91,11 @@ export async function importFiles(paths: readonly string[], options: ImportOptio
   const sources: Source[] = [];
   for (const path of new Set([...(options.catalog === undefined ? [] : [options.catalog]), ...paths])) {
     await problems.guard(path, () => {
-      sources.push(...readSource(path, (text) => draft.notes.add(text)));
+      const found = readSource(path, (text) => draft.notes.add(text));
+      // Among the many files of a project, an empty one is no fault.
+      if (found.length === 0 && paths.length === 1) throw new Unusable('The file is empty.');
+      if (found.length === 0) draft.note({ file: path, line: 1 }, 'This holds no checks.');
+      sources.push(...found);
       const isCatalog = path !== options.catalog || sources[0]?.format === 'catalog';
       if (!isCatalog) throw new Unusable('This is not the catalog.json that "dbt docs generate" writes.');
     });

@@ -28,6 +28,8 @@ describe('a file is refused, with its line', () => {
     ['a.yml', 'name: something else', /not a file of dbt/],
     ['a.csv', 'ID,TOTAL\n1,2', /snowsteward suggest/],
     ['a.yml', '', /empty/],
+    ['a.yml', 'models:\n  - name:\u00a0a', /a\.yml:2:1 A no-break space/],
+    ['a.sql', `create table t (a int) ${'/* '.repeat(500_000)}`, /cannot be read/],
   ])('%s, case %#', async (name, text, message) => {
     await expect(importText({ [name]: text })).rejects.toThrow(message);
   });
@@ -57,6 +59,16 @@ test('files about one table merge, and a check that both have is written once', 
   expect(files[0].text).toContain(
     "STATUS: column.text().notNull().oneOf(['a']).oneOf(['b'], { name: 'STATUS.oneOf2' })",
   );
+});
+
+test("a project's files that hold no checks are noted, and stop nothing", async () => {
+  const { imported, notes } = await importText({
+    'a.yml': model(['unique']),
+    'b.yml': '',
+    'c.yml': 'version: 2',
+    'd.sql': 'select 1',
+  });
+  expect([imported.length, notes.length]).toEqual([1, 3]);
 });
 
 test("dbt's YAML has anchors, merges and the older booleans", async () => {

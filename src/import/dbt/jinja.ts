@@ -115,5 +115,5 @@ export function rendered(item: Item, macros: Macros): Item {
       item.key,
       item.line,
     );
-  return typeof item.content === 'string' ? itemOf(render(item.content, macros)) : item;
+  return typeof item.content === 'string' ? itemOf(render(item.text(), macros)) : item;
 }

@@ -21,7 +21,10 @@ export function columnIn({ kwargs }: Expectation, key = 'column'): Expr {
 }
 
 export function rangeIn({ kwargs }: Expectation): Ends<Scalar> {
-  const end = (key: string): Scalar | undefined => kwargs.get(key).ifGiven((item) => item.scalar());
+  const end = (key: string): Scalar | undefined =>
+    kwargs
+      .get(key)
+      .ifGiven((item) => (/^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(item.text()) ? item.number() : item.scalar()));
   return endsOf(end('min_value'), end('max_value'), kwargs.get('strict_min').flag(), kwargs.get('strict_max').flag());
 }
 

@@ -24,7 +24,8 @@ export interface DdlTable extends Elements, Place {
 
 const PLACEHOLDER = '__PLACEHOLDER__';
 /** Quotes and comments come first, so that only what is outside them is replaced. */
-const TEMPLATE = /'(?:[^'\\]|\\.)*'|"[^"]*"|--.*|\/\*[^]*?\*\/|(\$\{\w+\}|\{\{[^{}\n]*\}\}|<%[^%\n]*%>|&\{?\w+\}?)/g;
+const TEMPLATE =
+  /'[^'\\]*(?:\\[^][^'\\]*)*'?|"[^"]*"?|(?:--|\/\/).*|\/\*[^]*?(?:\*\/|$)|(\$\{\w+\}|\{\{[^{}\n]*\}\}|<%[^%\n]*%>|&\{?\w+\}?)/g;
 const MODIFIERS =
   /^(OR|REPLACE|ALTER|LOCAL|GLOBAL|TEMP|TEMPORARY|VOLATILE|TRANSIENT|SECURE|DYNAMIC|EXTERNAL|EVENT|HYBRID|ICEBERG|INTERACTIVE|MATERIALIZED)$/;
 
@@ -50,6 +51,7 @@ export class Script {
     const plain = text.replace(TEMPLATE, (whole, placeholder?: string) =>
       placeholder === undefined ? whole : PLACEHOLDER,
     );
+    if (!/\b(table|view)\b/i.test(plain)) this.draft.note({ file, line: 1 }, 'This holds no DDL of a table.');
     for (const { sql, line } of splitStatements(plain)) {
       try {
         this.#statement(new Cursor(sql), { file, line });

@@ -1,4 +1,5 @@
 import type { Scalar } from '../../sql/fragment.js';
+import { MAX_VALUE_LENGTH } from './limits.js';
 
 /** Why something in a source file cannot be used. Inside a check it skips that check; elsewhere it refuses the file. */
 export class Unusable extends Error {
@@ -12,7 +13,7 @@ export class Unusable extends Error {
 
 export type Content = Scalar | undefined | readonly Item[] | ReadonlyMap<string, Item>;
 
-const DECIMAL = /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i;
+const DECIMAL = /^\s*[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?\s*$/i;
 
 /** A value in a YAML or JSON file, with its line. A missing key gives an absent item, so that look-ups chain. */
 export class Item {
@@ -77,6 +78,7 @@ export class Item {
   scalar(): Scalar {
     if (this.content === undefined || this.isList || this.isMap) throw this.wrong('a single value');
     if (typeof this.content === 'number' && !Number.isFinite(this.content)) throw this.wrong('a finite number');
+    if (String(this.content as Scalar).length > MAX_VALUE_LENGTH) throw this.wrong('at most 100,000 characters long');
     return this.content as Scalar;
   }
 

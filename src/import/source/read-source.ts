@@ -29,6 +29,7 @@ const OTHER_DBT_KEYS = [
   'analyses',
   'packages',
   'config-version',
+  'profile',
 ];
 
 function formatOf(root: Item): TreeFormat {
@@ -44,7 +45,7 @@ function formatOf(root: Item): TreeFormat {
   if ([...NODE_KINDS, 'sources', 'data_tests'].some((key) => root.get(key).isList)) return 'dbt';
   if (root.isMap && root.fields().some(({ key }) => SODA_SECTION.test(key))) return 'sodacl';
   if (findTestCases(root).length > 0) return 'openmetadata';
-  if (OTHER_DBT_KEYS.some((key) => root.has(key))) return 'noChecks';
+  if (OTHER_DBT_KEYS.some((key) => root.has(key)) || root.get('version').content === 2) return 'noChecks';
   throw new Unusable(
     'This is not a file of dbt, Soda, Great Expectations, OpenMetadata or the Open Data Contract Standard.',
     root.line,
@@ -64,14 +65,14 @@ export function readSource(file: string, note: (text: string) => void): Source[]
   requireSize(file, extension === '.json' ? MAX_JSON_BYTES : MAX_TEXT_BYTES);
   if (extension === '.csv' || extension === '.tsv') return [{ file, format: 'metadata' }];
   const text = [...readText(file, detectEncoding(file, undefined, note))].join('').replace(/\r\n?/g, '\n');
-  if (text.trim() === '') throw new Unusable('The file is empty.');
+  if (text.trim() === '') return [];
   const unnamed = !['.json', '.yml', '.yaml'].includes(extension);
   if (extension === '.sql' || (unnamed && /^[ \t]*(create|alter)\s[^:]*?\btable\b/im.test(text.slice(0, 20_000))))
     return [{ file, format: 'ddl', text }];
   const asJson = (root: Item): YamlDocument[] => [{ root, asVersion11: () => root }];
   const documents =
     extension === '.json' || (unnamed && /^\s*[{[]/.test(text)) ? asJson(parseJson(text)) : parseYaml(text);
-  if (documents.length === 0) note(`${file} holds no checks.`);
+
   return documents.map(({ root, asVersion11 }) => {
     const format = formatOf(root);
     return { file, format, root: format === 'dbt' ? asVersion11() : root };

@@ -81,6 +81,11 @@ function toItem(root: unknown, lines: LineCounter, scalar: ReadScalar): Item {
 }
 
 export function parseYaml(text: string): YamlDocument[] {
+  const pasted = /^[\w -]+:\u00a0/m.exec(text);
+  if (pasted !== null) {
+    const line = text.slice(0, pasted.index).split('\n').length;
+    throw new Unusable('A no-break space follows the colon, and YAML needs a plain one.', line);
+  }
   const lines = new LineCounter();
   const options = { lineCounter: lines, intAsBigInt: true, uniqueKeys: false, prettyErrors: false };
   return parseAllDocuments(text, options).flatMap(({ contents, errors: [error] }) => {

@@ -14,7 +14,7 @@ test('all the formats merge into rule files that build', () => {
   const sources = readdirSync(FIXTURES).filter((name) => !/\.(txt|csv)$/.test(name));
   const { stdout } = snowsteward(folder, 'import', ...sources.map((name) => join(FIXTURES, name)), '--format', 'json');
   const { imported, skipped, files } = JSON.parse(stdout);
-  expect([imported, skipped.length, files]).toEqual([53, 8, ['rules/customers.ts', 'rules/orders.ts']]);
+  expect([imported, skipped.length, files]).toEqual([54, 8, ['rules/customers.ts', 'rules/orders.ts']]);
   expect(Object.keys(skipped[0])).toEqual(['check', 'reason', 'file', 'line']);
   expect(snowsteward(folder, 'build')).toMatchObject({ status: 0, stderr: '' });
 });

@@ -35,6 +35,7 @@ test('dbt', async () => {
     'freshness of raw': 'warn',
     'null passes an expression': 'pass',
     'nulls in a key are equal': 'fail',
+    'having no group passes': 'pass',
     'a key counts once': 'warn',
     'switched off': 'off',
     'quoted numbers': 'pass',

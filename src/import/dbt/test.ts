@@ -110,7 +110,7 @@ export function failingGroups(scope: Scope, groups: readonly Expr[], fails: Expr
   return rowsOf(lines(q`SELECT ${[...groups, q`COUNT(*) AS ROW_COUNT`]} ${from(scope, groups)}`, q`HAVING ${fails}`));
 }
 
-/** An aggregate must be inside `ends`, in each group. A NULL passes. */
+/** An aggregate must be inside `ends`, in each group. A NULL passes, and so does having no group. */
 export function aggregateInside(
   measured: Metric,
   scope: Scope,
@@ -121,6 +121,6 @@ export function aggregateInside(
   const plain = areNumbers(ends) && isSound(ends) ? judged(measured, { fail: ends }) : undefined;
   return {
     failures: failingGroups(scope, groups, not(inside(measured.value, ends))),
-    plain: groups.length === 0 ? plain : plain?.map((rule) => withOptions(rule, { groupBy })),
+    plain: groups.length === 0 ? plain : plain?.map((rule) => withOptions(rule, { groupBy, onEmpty: 'pass' })),
   };
 }

@@ -6,10 +6,11 @@ import { camelCase } from '../draft/names.js';
 import { type Rule, withDefaults } from '../draft/rule.js';
 import { Item, lookUp, Unusable } from '../source/item.js';
 import { AGGREGATE_EXPECTATIONS } from './aggregates.js';
+import { COLUMNS_EXPECTATIONS } from './columns.js';
 import { rowCondition } from './row-condition.js';
 import { ROW_EXPECTATIONS } from './rows.js';
 
-const EXPECTATIONS = { ...ROW_EXPECTATIONS, ...AGGREGATE_EXPECTATIONS };
+const EXPECTATIONS = { ...ROW_EXPECTATIONS, ...COLUMNS_EXPECTATIONS, ...AGGREGATE_EXPECTATIONS };
 /** `critical` is the default there, as `error` is here. */
 const SEVERITIES = { critical: 'error', warning: 'warning', info: 'warning' } as const;
 

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { detectEncoding, readText } from '../../local/data/encoding.js';
-import { NODE_KINDS } from '../dbt/properties.js';
+import { NODE_KINDS } from '../dbt/tables.js';
 import { findTestCases } from '../openmetadata/test-cases.js';
 import { SODA_SECTION } from '../soda/checks.js';
 import { type Item, Unusable } from './item.js';

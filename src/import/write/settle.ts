@@ -33,7 +33,7 @@ export function settleRules(table: TableDraft): SettledRule[] {
   const taken = new Set<string>();
   const settled = new Map<string, SettledRule>();
   for (const rule of table.rules) {
-    const chosen = rule.calls.find((call) => suits(call, table)) ?? (rule.calls.at(-1) as Call);
+    const chosen = rule.calls.find((call, at) => at === rule.calls.length - 1 || suits(call, table)) as Call;
     const common = {
       severity: rule.severity === 'error' ? undefined : rule.severity,
       enabled: rule.enabled === false ? false : undefined,

@@ -34,14 +34,6 @@ function clashes(declarations: readonly Declaration[]): string[] {
   return problems;
 }
 
-/** A body that would be too large goes without its declarations' doc comments. */
-function bodyOf(declarations: readonly Declaration[]): string {
-  const texts = declarations.map(({ text }) => text);
-  const whole = escapeBody(texts.join('\n\n'));
-  if (whole.length <= MAX_BODY_BYTES) return whole;
-  return escapeBody(texts.map((text) => text.replace(/^\/\*\*[^]*?\*\/\s*/, '')).join('\n\n'));
-}
-
 function bodyProblems(body: string, declarations: readonly Declaration[]): string[] {
   const lines = body.split('\n');
   const large = `the body is ${body.length} bytes, over the limit of ${MAX_BODY_BYTES}. Split the procedure.`;
@@ -83,7 +75,7 @@ export async function emitProcedures(sources: ReadonlyMap<string, string>): Prom
     if (name === undefined) continue;
     const main = file.statements.find((statement) => declaredNames(statement).includes('main'));
     const declarations = main ? reach(main, checker, read) : [];
-    const body = bodyOf(declarations);
+    const body = escapeBody(declarations.map((declaration) => declaration.text).join('\n\n'));
     const found = main ? bodyProblems(body, declarations) : ['it has no function main. Export one.'];
     problems.push(...new Set(found.map((problem) => `src/runtime/procedures/${name}.ts: ${problem}`)));
     if (found.length === 0) procedures[name] = body;

@@ -12,7 +12,7 @@ export interface Cost {
 }
 
 /** Statements besides the one that measures each table. */
-const OVERHEAD = { graph: 8, worker: 10, alertAction: 11, watchdog: 22, watchdogDaily: 9, profile: 8 };
+const OVERHEAD = { graph: 8, worker: 10, alertAction: 13, watchdog: 22, watchdogDaily: 9, profile: 8 };
 
 function total(costs: readonly Cost[]): Cost {
   const sum = (key: keyof Cost): number => costs.reduce((soFar, cost) => soFar + cost[key], 0);

@@ -17,12 +17,6 @@ async function bodyOf(entry, others) {
 
 const call = (body, ...args) => runInNewContext(`(function () {\n${body}\nreturn main(...args);\n})()`, { args });
 
-test('leaves out doc comments where they alone make a body too large', async () => {
-  const body = await bodyOf(`/** ${'x'.repeat(100_000)} */\nexport function main() { return '/** kept */'; }`);
-  expect(body).toMatch(/^function main/);
-  expect(call(body)).toBe('/** kept */');
-});
-
 test('keeps main and what it reaches, in running order, with comments and without types', async () => {
   const body = await bodyOf(
     `import { type Box, DOUBLE, wrap } from '../box.js';

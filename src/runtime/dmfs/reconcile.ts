@@ -9,6 +9,7 @@ import { memoryInsert, type DmfState, type Memory } from '../state/memory.js';
 import { alterDmfs } from './alter.js';
 import { readAttached, type TableDmfs } from './attached.js';
 import { dmfChanges, isOurs, type DmfChange } from './changes.js';
+import { involvesDmfs } from './repair.js';
 import { chooseSchedule, setSchedule } from './schedule.js';
 import { wantedDmfs, type Watched } from './wanted.js';
 
@@ -111,10 +112,7 @@ function outcomeFor(home: Home, loaded: Loaded, watched: Watched, found: Attempt
 }
 
 export function reconcileDmfs(home: Home, loaded: Loaded, tables: readonly Watched[]): DmfOutcome[] {
-  const involved = tables.filter(
-    ({ tableName, rules }) =>
-      rules.some((rule) => rule.native !== undefined) || loaded.recall<DmfState>('dmf', tableName)?.attached === true,
-  );
+  const involved = tables.filter((watched) => involvesDmfs(loaded, watched));
   return flatMapped(
     inGroupsOf(involved, TABLES_PER_READ, () => 1),
     (group) => {

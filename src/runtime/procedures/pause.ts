@@ -1,8 +1,7 @@
 import type { Home } from '../../contract/stored.js';
 import { EVERY_TABLE, theseTables } from '../db/scope.js';
 import { setAlert } from '../deploy/alert.js';
-import { reconcileDmfs } from '../dmfs/reconcile.js';
-import { flatMapped } from '../lists.js';
+import { repairDmfs } from '../dmfs/repair.js';
 import { countOf } from '../messages/phrases.js';
 import { GivenOptions } from '../options.js';
 import { loadTables, requireKnown } from '../run/load.js';
@@ -14,7 +13,7 @@ export function main(home: Home, paused: boolean, given: unknown): string {
   const named = options.tables(home);
   const loaded = loadTables(home, named === undefined ? EVERY_TABLE : theseTables(named));
   requireKnown(home, loaded, named);
-  const tables = loaded.tables.map((watched) => ({ ...watched, paused }));
+  const { tables } = loaded;
   // An alert is resumed first and suspended last, so that a failure halfway never leaves an unpaused table unwatched.
   if (!paused) for (const { table } of tables) setAlert(home, table, false);
   const state: PauseState = { paused, by: loaded.moment.user, note: options.text('note') };
@@ -27,7 +26,7 @@ export function main(home: Home, paused: boolean, given: unknown): string {
       loaded.recall('dmf', tableName) !== undefined &&
       (table?.spec.nativeSchedule !== undefined || rules.some((rule) => rule.schedule !== undefined)),
   );
-  const problems = flatMapped(reconcileDmfs(home, loaded, scheduled), (outcome) => outcome.problems);
+  const { problems } = repairDmfs(home, loaded, scheduled);
   const what =
     named === undefined ? 'all tables' : named.length === 1 ? String(named[0]) : countOf(named.length, 'table');
   return [`Scheduled checks of ${what} are ${paused ? 'paused' : 'resumed'}.`]

@@ -2,9 +2,10 @@
 import type { Home } from '../../contract/stored.js';
 import { attempt } from '../db/execute.js';
 import type { Insert } from '../db/write-rows.js';
-import { reconcileDmfs, type DmfProblem } from '../dmfs/reconcile.js';
+import type { DmfProblem } from '../dmfs/reconcile.js';
+import { repairDmfs } from '../dmfs/repair.js';
 import type { Watched } from '../dmfs/wanted.js';
-import { flatMapped } from '../lists.js';
+import { flatMapped, indexedBy, ruleKey } from '../lists.js';
 import { measureByColumns } from '../measure/by-columns.js';
 import { measureByDmf } from '../measure/by-dmf.js';
 import { measureBySql, type TableReading } from '../measure/by-sql.js';
@@ -56,7 +57,7 @@ export class Checker {
     // Whole seconds on top of the database's clock, which JavaScript's need not agree with.
     const measurementTime = loaded.moment.now + Math.floor((began - this.startedAt) / 1000) * ONE_SECOND;
     const stamp: Stamp = { runId: loaded.moment.id, measurementTime, source: 'MEASURED' };
-    const references = this.repairDmfs(jobs);
+    const references = this.repair(jobs);
     this.readNative(references);
 
     const carried = new Map<LiveRule, Result | undefined>();
@@ -100,17 +101,17 @@ export class Checker {
   }
 
   /** Gives the REF_ID of each rule that Snowflake runs on a schedule of its own. */
-  private repairDmfs(jobs: readonly Job[]): Map<LiveRule, string> {
+  private repair(jobs: readonly Job[]): Map<LiveRule, string> {
     const mayAttach = jobs
       .map((job) => job.watched)
       .filter(({ table }) => table?.engine === 'dmf' || this.loaded.engine !== 'scan');
+    const repair = repairDmfs(this.home, this.loaded, mayAttach);
+    this.warnings.push(...repair.problems);
+    const ids = indexedBy(repair.references, ruleKey);
     const references = new Map<LiveRule, string>();
-    for (const { done, problems } of reconcileDmfs(this.home, this.loaded, mayAttach)) {
-      this.warnings.push(...problems);
-      for (const { id, kind, wanted } of done) {
-        if (id === undefined || kind !== 'keep') continue;
-        for (const { rule, scheduled } of wanted) if (scheduled && rule !== undefined) references.set(rule, id);
-      }
+    for (const rule of flatMapped(mayAttach, ({ rules }) => rules)) {
+      const id = ids.get(ruleKey(rule))?.id;
+      if (id !== undefined) references.set(rule, id);
     }
     return references;
   }

@@ -67,8 +67,10 @@ export function isDue(table: Watched, runners: readonly Runner[] | undefined, no
   const failedSince = ({ name, runs: [last] }: Runner): boolean =>
     name === table.driver && last?.failed === true && last.at > table.measuredAt;
   if (runners?.some(failedSince) === true) return true;
-  // An alert that finds nothing wrong records a pass only about once a day.
-  return age > period + Math.min(period, ONE_HOUR) + (table.engine === 'dmf' && runners !== undefined ? ONE_DAY : 0);
+  const allowed = period + Math.min(period, ONE_HOUR);
+  // An alert that finds nothing wrong records a pass only about once a day, so its history must show that it runs.
+  const hasRun = ({ runs: [last] }: Runner): boolean => last !== undefined && now - last.at <= allowed;
+  return age > allowed + (table.engine === 'dmf' && runners?.some(hasRun) === true ? ONE_DAY : 0);
 }
 
 /** Procedures have no time zones, so a cron that names one hour counts as daily, and any other as hourly. */

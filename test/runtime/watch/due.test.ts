@@ -15,12 +15,15 @@ const runner = (changes: Partial<Runner> = {}): Runner => ({
   ...changes,
 });
 const failure = (minutes: number, error = 'Broken') => ({ name: 'ROOT', at: ago(minutes), failed: true, error });
+const success = (minutes: number) => ({ name: 'ROOT', at: ago(minutes), failed: false });
 const byHand = { driver: undefined, everySeconds: undefined };
 
 it.each<[string, number, Partial<Watched>, Runner[] | undefined]>([
   ['an hourly scan', 121, {}, [runner()]],
   ['a daily scan', 25 * 60 + 1, { everySeconds: 86400 }, [runner()]],
-  ['a quiet alert', 26 * 60 + 1, { engine: 'dmf' }, [runner()]],
+  ['a quiet alert', 26 * 60 + 1, { engine: 'dmf' }, [runner({ runs: [success(120)] })]],
+  ['a started alert whose runs no longer end', 121, { engine: 'dmf' }, [runner({ runs: [success(121)] })]],
+  ['a started alert that has never run', 121, { engine: 'dmf' }, [runner()]],
   ['an alert that cannot be looked at', 121, { engine: 'dmf' }, undefined],
   ['a suspended worker', 55, {}, [runner(), runner({ name: 'SHOP.DQ.STEP', suspended: true })]],
   ['a missing driver', 55, {}, []],

@@ -86,6 +86,22 @@ describe.each(ENGINES)('on %s', (engine) => {
   });
 });
 
+it('repeats nothing when sending takes longer than a claim lasts and another run comes by', () => {
+  const steward = Array.from({ length: 30 }, (_, index) => `s${index}@example.com`);
+  const definitions = [watchedTable('T', { engine: 'scan', schedule: 'manual', steward })];
+  using project = deployProject({ definitions, setup: brokenTable('T') });
+  const other = project.sandbox.newSession();
+  let sent = 0;
+  project.sandbox.intercept(({ sql }) => {
+    if (!sql.startsWith('CALL SYSTEM$SEND_EMAIL')) return;
+    other.execute('CALL SYSTEM$WAIT(25)');
+    if (++sent === 28) other.execute('CALL DQ.DQ_FINISH_RUN()');
+  });
+  project.call('NOTIFY_STEWARD', 'T');
+  expect(project.sandbox.outbox.flatMap(({ to }) => to).sort()).toEqual([...steward].sort());
+  expect(project.rows('SELECT STATUS, COUNT(*) FROM DQ.DQ_MESSAGES GROUP BY 1')).toEqual([['SENT', 30]]);
+});
+
 it('spends two statements on a finalizer that has nothing to say', () => {
   using project = deployProject({ definitions: [watchedTable('T', { engine: 'scan' })], setup: brokenTable('T') });
   project.advance('1 hour');

@@ -6,7 +6,17 @@ import { claimParcels, narrowed } from './claims.js';
 import type { Ledger } from './ledger.js';
 import type { Matter, Notice } from './matter.js';
 import { owedNotices } from './owed.js';
-import { liveClaims, messagesAhead, noticeKey, type Parcel, parcelsOf, sendKey, STORM_MESSAGES } from './parcels.js';
+import {
+  CLAIM_SPAN,
+  liveClaims,
+  messagesAhead,
+  noticeKey,
+  type Parcel,
+  parcelsOf,
+  type RecentMessage,
+  sendKey,
+  STORM_MESSAGES,
+} from './parcels.js';
 import { sendLogInsert, type Step } from './send-log.js';
 import { transmit } from './transmit.js';
 
@@ -43,19 +53,36 @@ export function deliver(home: Home, delivery: Delivery): Step[] {
   const steps = narrowed(parcels.filter(isStormy), (notice) => !isHeld(notice)).map(hold);
   writeRows([sendLogInsert(home, steps)]);
 
+  const send = (parcel: Parcel, recent: readonly RecentMessage[]): Step => {
+    const ahead = tables === undefined ? 0 : messagesAhead(parcel, recent);
+    if (ahead >= STORM_MESSAGES) return hold(parcel);
+    return transmit(parcel, ahead === STORM_MESSAGES - 1 ? [STORM_NOTE] : [], settings, now);
+  };
   const wanted = parcels.filter((parcel) => !isStormy(parcel));
-  if (wanted.length === 0) return steps;
-  const { won, recent } = claimParcels(home, wanted);
+  return steps.concat(sendUnderClaims(home, wanted, send));
+}
+
+/** What is left when the claims are half spent is claimed anew, or another run would take this one for dead. */
+function sendUnderClaims(
+  home: Home,
+  parcels: readonly Parcel[],
+  send: (parcel: Parcel, recent: readonly RecentMessage[]) => Step,
+): Step[] {
+  if (parcels.length === 0) return [];
+  const started = Date.now();
+  const { won, recent } = claimParcels(home, parcels);
+  const steps: Step[] = [];
   for (const batch of inGroupsOf(won, MESSAGES_PER_RECORD, () => 1)) {
-    const outcomes = batch.map((parcel) => {
-      const ahead = tables === undefined ? 0 : messagesAhead(parcel, recent);
-      if (ahead >= STORM_MESSAGES) return hold(parcel);
-      return transmit(parcel, ahead === STORM_MESSAGES - 1 ? [STORM_NOTE] : [], settings, now);
-    });
+    const outcomes = batch.map((parcel) => send(parcel, recent));
     // What is not recorded is sent again, so this is worth a second try. Recording it twice does no harm.
     const record = (): void => writeRows([sendLogInsert(home, outcomes)]);
     if (!attempt(record).ok) record();
     steps.push(...outcomes);
+    if ((Date.now() - started) * 1000 > CLAIM_SPAN / 2) break;
   }
-  return steps;
+  const left = won.slice(steps.length);
+  const yields = left.map((parcel): Step => ({ parcel, status: 'YIELDED' }));
+  writeRows([sendLogInsert(home, yields)]);
+  const renewed = left.map((parcel) => ({ ...parcel, messageId: `${parcel.messageId}r` }));
+  return steps.concat(sendUnderClaims(home, renewed, send));
 }

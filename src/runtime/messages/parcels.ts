@@ -19,7 +19,7 @@ export interface RecentMessage {
 }
 
 /** After this long, a run that claimed a notice and recorded nothing is taken to have died. */
-const CLAIM_SPAN = 10 * ONE_MINUTE;
+export const CLAIM_SPAN = 10 * ONE_MINUTE;
 export const STORM_MINUTES = 15;
 /** Runs for one table send a recipient this many messages in `STORM_MINUTES`, and hold the rest for a digest. */
 export const STORM_MESSAGES = 5;

@@ -77,3 +77,13 @@ test('a hand-written rule in a project on scan needs the privileges of DMFs, and
   run(fixes.join('\n'));
   expect(preflight('MISSING')).toEqual([]);
 });
+
+test('it finds its tables in a database that is too large for Snowflake to list whole', () => {
+  const { db, preflight } = deployed();
+  db.intercept(({ sql }) => {
+    if (/INFORMATION_SCHEMA\.TABLES(?!\s+WHERE)/.test(sql)) {
+      throw new Error('Information schema query returned too much data.');
+    }
+  });
+  expect(preflight('OK')).toHaveLength(1);
+});

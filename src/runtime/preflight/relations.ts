@@ -1,30 +1,21 @@
 import { grantStatement, type Grant } from '../../sql/grants.js';
 import { quoteText } from '../../sql/literals.js';
-import { canonicalName, nameParts, quoteName, quoteQualified } from '../../sql/names.js';
+import { canonicalName, quoteName, quoteQualified } from '../../sql/names.js';
+import { informationSchemaOf, readTableFacts } from '../db/catalog.js';
 import { attempt, execute } from '../db/execute.js';
-import { distinct, flatMapped } from '../lists.js';
+import { flatMapped } from '../lists.js';
 import type { Finding } from './finding.js';
 import { holds, type Privileges } from './privileges.js';
 
-function informationSchemaOf(table: string): string {
-  return `${quoteName(String(nameParts(table)[0]))}.INFORMATION_SCHEMA`;
-}
-
 /** The kind, as GRANT spells it, of each of these tables that the caller can see. */
 export function readKinds(tables: readonly string[]): Map<string, string> {
-  const wanted = new Set(tables);
   const kinds = new Map<string, string>();
-  for (const schema of distinct(tables.map(informationSchemaOf))) {
-    const kind = "IFF(IS_DYNAMIC = 'YES', 'DYNAMIC TABLE', TABLE_TYPE)";
+  readTableFacts(tables).forEach((listed, name) => {
     // A database that cannot be read has no table to see, and its missing USAGE is reported.
-    const listed = attempt(() =>
-      execute(`SELECT ${kind}, TABLE_CATALOG, TABLE_SCHEMA, TABLE_NAME FROM ${schema}.TABLES`),
-    );
-    for (const row of listed.ok ? listed.value.rows : []) {
-      const name = canonicalName(row.slice(1).map(String));
-      if (wanted.has(name)) kinds.set(name, String(row[0]).replace(/^(BASE|TEMPORARY) /, ''));
+    for (const { type, dynamic, iceberg } of listed.ok ? listed.value : []) {
+      kinds.set(name, dynamic ? 'DYNAMIC TABLE' : iceberg ? 'ICEBERG TABLE' : type.replace(/^(BASE|TEMPORARY) /, ''));
     }
-  }
+  });
   return kinds;
 }
 

@@ -50,3 +50,17 @@ test('a project on scan tries only tasks and e-mail, so it needs no Enterprise E
   expect(withResult('FAILS')).toEqual([]);
   expect(sent.filter((sql) => /DATA METRIC|ROW ACCESS/.test(sql) && !sql.includes('CREATE PROCEDURE'))).toEqual([]);
 });
+
+test('it picks its warehouse before it makes a table, and gives a table a schedule before a DMF', () => {
+  const day = firstDay([table('ORDERS')], { warehouse: 'DQ_WH' });
+  const sent: string[] = [];
+  day.db.intercept(({ sql }) => void (sql.includes('CREATE PROCEDURE') || sent.push(sql)));
+  selfTest(day);
+  const first = (text: string) => sent.findIndex((sql) => sql.includes(text));
+  expect(sent.slice(0, first('CREATE TABLE')).join()).toContain('USE WAREHOUSE DQ_WH');
+  const watched = sent.flatMap((sql) => /^ALTER TABLE \S+(?= ADD DATA METRIC)/.exec(sql) ?? []);
+  expect(watched.length).toBeGreaterThan(10);
+  for (const alter of watched) {
+    expect(sent.slice(0, first(`${alter} ADD DATA`)).join()).toContain(`${alter} SET DATA_METRIC_SCHEDULE`);
+  }
+});

@@ -5,6 +5,7 @@ import {
   evaluated,
   evaluation,
   expectSeen,
+  giveSchedule,
   inLab,
   pause,
   usesDmfs,
@@ -84,6 +85,7 @@ export const EVALUATION_PROBES: readonly Probe[] = [
     run(lab) {
       const table = inLab(lab, 'GUARDED');
       const rows = 'SNOWFLAKE.CORE.ROW_COUNT ON () EXPECTATION E1 (VALUE = 0)';
+      giveSchedule(table);
       execute(`ALTER TABLE ${table} ADD DATA METRIC FUNCTION ${rows} ${asOwnRole()}`);
       expectSeen(evaluated(table), [scalar(`SELECT COUNT(*) FROM ${table}`)]);
     },

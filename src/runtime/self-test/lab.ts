@@ -51,10 +51,16 @@ export function expectSeen(seen: unknown, wanted: unknown): void {
   if (got !== expected) throw new Error(`Saw ${got}, and expected ${expected}.`);
 }
 
+/** Snowflake wants a schedule before a table's first DMF. */
+export function giveSchedule(table: string): void {
+  execute(`ALTER TABLE ${table} SET DATA_METRIC_SCHEDULE = '1440 MINUTE'`);
+}
+
 /** Makes a table with DMFs on it, each with an expectation named E1, E2 and so on, and gives its name as SQL. */
 export function watchedTable(lab: Lab, name: string, query: string, associations: readonly string[]): string {
   const table = inLab(lab, name);
   execute(`CREATE TABLE ${table} AS ${query}`);
+  giveSchedule(table);
   associations.forEach((association, index) => {
     execute(`ALTER TABLE ${table} ADD DATA METRIC FUNCTION ${association} EXPECTATION E${index + 1} (VALUE = 0)`);
   });

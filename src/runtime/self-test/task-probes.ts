@@ -4,7 +4,9 @@ import { expectSeen, firstRowOnceThere, inLab, onWarehouse, type Lab, type Probe
 
 /** What the probe's tasks do, by the name that `SELF_TEST(name)` takes. */
 export const TASK_ACTIONS: Readonly<Record<string, ((lab: Lab) => void) | undefined>> = {
-  plan: () => execute("CALL SYSTEM$SET_RETURN_VALUE('WORK')"),
+  // The watchdog's root sets its value from a nested call, and the documentation shows only a direct one.
+  plan: (lab) => execute(`CALL ${inLab(lab, 'SELF_TEST')}('signal')`),
+  signal: () => execute("CALL SYSTEM$SET_RETURN_VALUE('WORK')"),
   work(lab) {
     execute(`INSERT INTO ${inLab(lab, 'STEPS')} SELECT 'worker'`);
     throw new Error('This task fails on purpose.');

@@ -6,9 +6,10 @@ import { literal, qualified, sql, type Sql } from '../sql/fragment.js';
 /** Addresses of the shape that Snowflake accepts. The sandbox calls none: messages go to its outbox. */
 const WEBHOOK_URLS: Readonly<Record<WebhookKind, string>> = {
   slack: 'https://hooks.slack.com/services/sandbox',
-  teams: 'https://sandbox.environment.api.powerplatform.com/powerautomate/sandbox',
+  teams:
+    'https://default0.environment.api.powerplatform.com/powerautomate/automations/direct/workflows/sandbox/triggers/manual/paths/invoke',
   pagerDuty: 'https://events.pagerduty.com/v2/enqueue',
-  jira: 'https://sandbox.atlassian.net/sandbox',
+  jira: 'https://api-private.atlassian.com/automation/webhooks/jira/a/sandbox',
   serviceNow: 'https://sandbox.service-now.com/sandbox',
 };
 

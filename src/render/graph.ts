@@ -3,7 +3,24 @@ import { quoteText } from '../sql/literals.js';
 import { quoteName, quoteQualified } from '../sql/names.js';
 import { comment } from './comment.js';
 
-type Property = readonly [name: string, value: string | number | undefined];
+/** As CREATE TASK's syntax lists them. Its page does not say that another order works. */
+const PROPERTY_ORDER = [
+  'WAREHOUSE',
+  'USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE',
+  'SCHEDULE',
+  'OVERLAP_POLICY',
+  'QUERY_TAG',
+  'USER_TASK_TIMEOUT_MS',
+  'SUSPEND_TASK_AFTER_NUM_FAILURES',
+  'COMMENT',
+  'FINALIZE',
+  'TASK_AUTO_RETRY_ATTEMPTS',
+  'TARGET_COMPLETION_INTERVAL',
+  'SERVERLESS_TASK_MIN_STATEMENT_SIZE',
+  'SERVERLESS_TASK_MAX_STATEMENT_SIZE',
+] as const;
+
+type Property = readonly [name: (typeof PROPERTY_ORDER)[number], value: string | number | undefined];
 
 function text(value: string | undefined): string | undefined {
   return value === undefined ? undefined : quoteText(value);
@@ -41,6 +58,7 @@ export function graphContext(home: string, graph: GraphPlan): object {
       // DQ_DROP_STEPS finds a graph's members by this comment.
       ['COMMENT', quoteText(each === root ? each.purpose : `[step of ${root.name}]`)],
     ];
+    properties.sort(([a], [b]) => PROPERTY_ORDER.indexOf(a) - PROPERTY_ORDER.indexOf(b));
     return {
       name: qualified(each.name),
       note: comment(each.purpose),

@@ -21,8 +21,8 @@ const RECEIVERS: Readonly<Record<WebhookKind, Receiver>> = {
   },
   pagerDuty: { secret: 'the Events API v2 integration key', url: 'https://events.pagerduty.com/v2/enqueue' },
   teams: {
-    secret: 'what follows /workflows/ in the webhook URL',
-    url: 'https://<host>.environment.api.powerplatform.com/powerautomate/automations/direct/workflows/SNOWFLAKE_WEBHOOK_SECRET',
+    secret: 'what stands between /workflows/ and /triggers/ in the webhook URL',
+    url: 'https://default<host>.environment.api.powerplatform.com/powerautomate/automations/direct/workflows/SNOWFLAKE_WEBHOOK_SECRET/triggers/manual/paths/invoke<the rest>',
   },
   jira: {
     secret: 'the automation webhook token',

@@ -106,7 +106,13 @@ describe('integrations', () => {
     const slack = "type = webhook enabled = true webhook_url = 'https://hooks.slack.com/services/a'";
     expect(why('type = email')).toContain('ENABLED');
     expect(why(`type = email enabled = true allowed_recipients = (${many})`)).toContain('50');
-    expect(why("type = webhook enabled = true webhook_url = 'https://example.com/hook'")).toContain('WEBHOOK_URL');
+    for (const url of [
+      'example.com/hook',
+      'shop.atlassian.net/hook',
+      'default0.environment.api.powerplatform.com/powerautomate/automations/direct/workflows/x',
+    ]) {
+      expect(why(`type = webhook enabled = true webhook_url = 'https://${url}'`)).toContain('WEBHOOK_URL');
+    }
     expect(why(`${slack} webhook_body_template = '{}'`)).toContain('Content-Type');
     expect(why(`${slack} webhook_secret = nope`)).toContain('does not exist');
   });

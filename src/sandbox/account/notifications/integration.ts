@@ -14,9 +14,10 @@ export const MAX_SUBJECT_LENGTH = 256;
 const MAX_ALLOWED_RECIPIENTS = 50;
 const WEBHOOK_URLS = [
   /^https:\/\/hooks\.slack\.com\/services\/./,
-  /^https:\/\/[\w.-]+\.environment\.api\.powerplatform\.com\/powerautomate\/./,
+  /^https:\/\/default[\w.-]+\.environment\.api\.powerplatform\.com\/powerautomate\/automations\/direct\/workflows\/[^/]+\/triggers\/manual\/paths\/invoke(\?|$)/,
   /^https:\/\/events\.pagerduty\.com\/v2\/enqueue$/,
-  /^https:\/\/[\w.-]+\.(atlassian\.com|atlassian\.net|service-now\.com)\/./,
+  /^https:\/\/api-private\.atlassian\.com\/automation\/webhooks\/jira\/./,
+  /^https:\/\/[\w.-]+\.service-now\.com\/./,
 ];
 
 export function checkIntegration(properties: IntegrationProperties): void {

@@ -57,7 +57,7 @@ test('it picks its warehouse before it makes a table, and gives a table a schedu
   day.db.intercept(({ sql }) => void (sql.includes('CREATE PROCEDURE') || sent.push(sql)));
   selfTest(day);
   const first = (text: string) => sent.findIndex((sql) => sql.includes(text));
-  expect(sent.slice(0, first('CREATE TABLE')).join()).toContain('USE WAREHOUSE DQ_WH');
+  expect(sent.slice(0, first('NOT_OURS AS SELECT')).join()).toContain('USE WAREHOUSE DQ_WH');
   const watched = sent.flatMap((sql) => /^ALTER TABLE \S+(?= ADD DATA METRIC)/.exec(sql) ?? []);
   expect(watched.length).toBeGreaterThan(10);
   for (const alter of watched) {

@@ -18,7 +18,7 @@ const PARTS = {
   scan: ['100 tables and 500 rules on `scan`', benchScan],
   dmf: ['10 tables and 50 rules on `dmf`', benchDmf],
   rivals: ['100 tables and 500 rules with other tools', benchRivals],
-  history: ['A `scan` cycle with a long history', benchHistory],
+  history: ['10 tables on `scan`, with a long history', benchHistory],
   thousand: ['1,000 tables and 5,000 rules on `scan`', benchThousand],
   growth: ['Ten times the work', benchGrowth],
   anomaly: ['`check.anomaly` on synthetic series', benchAnomaly],

@@ -72,7 +72,7 @@ export async function benchRivals({ peers }) {
 
 export async function benchHistory() {
   const log = 'BENCH.DQ.DATA_QUALITY_AUDIT_LOG';
-  const rows = await inSandbox(await smallData(100), { engine: 'scan' }, (sandbox) => {
+  const rows = await inSandbox(await smallData(10), { engine: 'scan' }, (sandbox) => {
     const measure = () => {
       const [[logged]] = sandbox.execute(`SELECT COUNT(*) FROM ${log}`).rows;
       const readsBefore = sandbox.counters.tableReads.get(log);
@@ -90,7 +90,7 @@ export async function benchHistory() {
     const short = measure();
     sandbox.execute(`INSERT INTO ${log}
       SELECT l.* REPLACE (DATEADD(HOUR, -2 * n, MEASUREMENT_TIME) AS MEASUREMENT_TIME, RUN_ID || n AS RUN_ID)
-      FROM ${log} l, (SELECT ROW_NUMBER() OVER (ORDER BY SEQ4()) AS n FROM TABLE(GENERATOR(ROWCOUNT => 999)))`);
+      FROM ${log} l, (SELECT SEQ4() + 1 AS n FROM TABLE(GENERATOR(ROWCOUNT => 9999)))`);
     return [short, measure()];
   });
   printTable(['Rows in the log', 'Statements', "The watchdog's", 'Reads of the log', 'Seconds'], rows);

@@ -10,7 +10,8 @@ export const PARSER_GAPS = {
     tasks: /^(CREATE OR REPLACE|ALTER|DROP) TASK /,
     alerts: /^(CREATE OR REPLACE|ALTER|DROP) ALERT /,
     'associations of data metric functions': /^ALTER TABLE .*?\s(ADD|MODIFY|DROP) DATA METRIC FUNCTION /s,
-    'some kinds of SHOW': /^SHOW (TASKS|ALERTS|DATA METRIC FUNCTIONS|PARAMETERS|GRANTS|STREAMS|DYNAMIC TABLES)\b/,
+    'some kinds of SHOW':
+      /^SHOW (TASKS|ALERTS|(USER|DATA METRIC) FUNCTIONS|PARAMETERS|GRANTS|STREAMS|DYNAMIC TABLES)\b/,
     'refreshing dynamic tables': /^ALTER DYNAMIC TABLE .* REFRESH$/,
     roles: /^(CREATE|GRANT( DATABASE)?) ROLE /,
     'grants on all tables': /^GRANT SELECT ON ALL TABLES /,

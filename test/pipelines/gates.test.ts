@@ -119,6 +119,7 @@ test('what is not measured shuts a gate: a broken rule, a missing table, rules t
   };
   expect(blockedBy('')).toContain('known on SHOP.SALES.RAW could not be measured');
   expect(blockedBy('DROP TABLE RAW')).toContain('could not be measured');
+  expect(blockedBy("UPDATE DQ.DMF_METADATA SET ACTIVE_FLAG = 'N'")).toContain('no rule of SHOP.SALES.RAW');
   expect(blockedBy('DELETE FROM DQ.DMF_METADATA; DELETE FROM DQ.DQ_RULE_SQL')).toContain('no rule of SHOP.SALES.RAW');
 });
 

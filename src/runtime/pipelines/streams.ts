@@ -19,7 +19,7 @@ export function streamMark(pipeline: string): string {
 /** A stream stays with a table that is renamed or swapped, so it can be fresh and still watch the wrong one. */
 function watches(shown: ShownRow, source: string): boolean {
   const bare = (name: unknown): string => String(name).replace(/"/g, '');
-  return shown.stale !== 'true' && bare(shown.table_name) === bare(source);
+  return shown.stale?.toLowerCase() !== 'true' && bare(shown.table_name) === bare(source);
 }
 
 function sourceKind(source: string): string {

@@ -32,7 +32,7 @@ function obstaclesOf(home: Home, { tables, blockOn }: GateOptions): Obstacle[] {
   const scope = theseTables(tables);
   const ruled = readRows<{ table: string }>({
     fields: { table: 'TABLE_NAME' },
-    from: `${home.schema}.DQ_RULE_ROWS WHERE ${scope.sql} GROUP BY TABLE_NAME`,
+    from: `${home.schema}.DQ_RULE_ROWS WHERE ACTIVE AND (${scope.sql}) GROUP BY TABLE_NAME`,
     binds: scope.binds,
   }).map((row) => row.table);
   const checked =
@@ -44,7 +44,7 @@ function obstaclesOf(home: Home, { tables, blockOn }: GateOptions): Obstacle[] {
       severity,
     }));
   const unruled = tables.filter((table) => !ruled.includes(table));
-  return broken.concat(unruled.map((table) => ({ text: `no rule of ${table} is deployed`, severity: 'error' })));
+  return broken.concat(unruled.map((table) => ({ text: `no rule of ${table} is switched on`, severity: 'error' })));
 }
 
 /** Opens the gate by its return value, which only this run's later tasks can read. A shut gate raises. */

@@ -3,7 +3,7 @@ import { literal, sql, type Sql } from '../sql/fragment.js';
 import { readAs } from './args.js';
 import { columnCheck } from './column-check.js';
 import type { CheckKind } from './kind.js';
-import { readPattern, type Pattern } from './pattern.js';
+import { readPattern, wholePattern, type Pattern } from './pattern.js';
 import { refuse } from './refusal.js';
 import { said } from './values.js';
 
@@ -15,11 +15,10 @@ const patternSchema = readAs('bad-pattern', 'Give a regular expression, as text 
   return { ...readPattern(source), ignoreCase };
 });
 
-function matching(text: Sql, { source, alternates, matchesEmpty }: Pattern, partial: boolean, fold: boolean): Sql {
-  if (partial && !matchesEmpty)
-    return sql`REGEXP_INSTR(${text}, ${literal(source)}${fold ? sql`, 1, 1, 0, 'i'` : sql``}) > 0`;
-  // Where an empty match is found is not documented, nor whether the implied anchors bind closer than `|`.
-  const whole = partial ? `(.|\n)*(${source})(.|\n)*` : alternates ? `(${source})` : source;
+function matching(text: Sql, pattern: Pattern, partial: boolean, fold: boolean): Sql {
+  const whole = wholePattern(pattern, partial);
+  if (whole === undefined)
+    return sql`REGEXP_INSTR(${text}, ${literal(pattern.source)}${fold ? sql`, 1, 1, 0, 'i'` : sql``}) > 0`;
   return sql`REGEXP_LIKE(${text}, ${literal(whole)}${fold ? sql`, 'i'` : sql``})`;
 }
 

@@ -92,6 +92,15 @@ export function readPattern(source: string): Pattern {
   }
 }
 
+/**
+ * The pattern for REGEXP_LIKE, or undefined where a search will do. Where an empty match is found is not documented,
+ * nor whether the implied anchors bind closer than `|`.
+ */
+export function wholePattern({ source, alternates, matchesEmpty }: Pattern, partial: boolean): string | undefined {
+  if (partial) return matchesEmpty ? `(.|\n)*(${source})(.|\n)*` : undefined;
+  return alternates ? `(${source})` : source;
+}
+
 /** Why the pattern would be refused, if it would. */
 export function patternProblem(source: string): string | undefined {
   try {

@@ -13,16 +13,20 @@ export function describeKey(columns: readonly Column[]): string {
   return columns.length > 1 ? `(${names})` : names;
 }
 
-function orphaned(own: readonly Sql[], theirs: readonly Sql[], table: Sql, { from }: Scope): Sql {
+function orphaned(own: readonly Sql[], theirs: readonly Sql[], table: Sql, { from }: Scope, nullFails: boolean): Sql {
   const present = join(
     own.map((name) => sql`${name} IS NOT NULL`),
     ' AND ',
   );
-  // One NULL among the parents would make NOT IN true for no row.
-  if (own.length === 1)
-    return sql`${present} AND ${own} NOT IN (SELECT DQ_PARENT.${theirs} FROM ${table} AS DQ_PARENT WHERE DQ_PARENT.${theirs} IS NOT NULL)`;
+  if (own.length === 1) {
+    // One NULL among the parents would make NOT IN true for no row.
+    const orphan = sql`${present} AND ${own} NOT IN (SELECT DQ_PARENT.${theirs} FROM ${table} AS DQ_PARENT WHERE DQ_PARENT.${theirs} IS NOT NULL)`;
+    return nullFails ? sql`${own} IS NULL OR ${orphan}` : orphan;
+  }
   const equal = theirs.map((name, index) => sql`DQ_PARENT.${name} = ${from}.${own.slice(index, index + 1)}`);
-  return allOf(present, sql`NOT EXISTS (SELECT 1 FROM ${table} AS DQ_PARENT WHERE ${join(equal, ' AND ')})`);
+  const unmatched = sql`NOT EXISTS (SELECT 1 FROM ${table} AS DQ_PARENT WHERE ${join(equal, ' AND ')})`;
+  // A NULL matches no parent, so no OR is needed, under which Snowflake may refuse a correlated subquery.
+  return nullFails ? unmatched : allOf(present, unmatched);
 }
 
 export const references = checkKind({
@@ -61,13 +65,14 @@ export const references = checkKind({
         'Give the parent column.',
       );
     }
-    const orphan = orphaned(
+    const nullFails = args.nulls === 'fail';
+    const failsWhen = orphaned(
       own,
       parents.map(({ name }) => identifier(name)),
       qualified(table),
       scope,
+      nullFails,
     );
-    const nullFails = args.nulls === 'fail';
     const criteria = tolerating(args);
     // What the system DMF does with a key that is partly NULL is not documented, and it takes no FILTER.
     const exact = columns.length === 1 && !nullFails && scope.where === undefined;
@@ -75,7 +80,7 @@ export const references = checkKind({
     return {
       measure: {
         kind: 'rows',
-        failsWhen: nullFails ? join([...own.map((name) => sql`${name} IS NULL`), orphan], ' OR ') : orphan,
+        failsWhen,
         hasSelect: true,
       },
       criteria,

@@ -164,6 +164,12 @@ const NATIVE = (c) => ({
     c.K.references({ table: 'OTHER', column: 'K' }, { nulls: 'fail' }),
     rowsWhere(({ K }, others) => K === null || !hasParent(K, others)),
   ],
+  'references, pair, NULL fails': [
+    check.references([c.K, c.G], [o.K, o.G], { nulls: 'fail' }),
+    rowsWhere(
+      ({ K, G }, others) => K === null || G === null || !others.some((parent) => parent.K === K && parent.G === G),
+    ),
+  ],
   'references, pair': [
     check.references([c.K, c.G], [o.K, o.G]),
     rowsWhere(

@@ -80,7 +80,7 @@ export function differences(a: Expr, b: Expr): Expr {
   return lines(
     q`WITH A AS (${a}),`,
     q`B AS (${b})`,
-    q`(SELECT 1 AS SIDE, * FROM (SELECT * FROM A EXCEPT SELECT * FROM B))`,
-    q`UNION ALL (SELECT -1 AS SIDE, * FROM (SELECT * FROM B EXCEPT SELECT * FROM A))`,
+    q`SELECT 1 AS SIDE, * FROM (SELECT * FROM A EXCEPT SELECT * FROM B)`,
+    q`UNION ALL SELECT -1 AS SIDE, * FROM (SELECT * FROM B EXCEPT SELECT * FROM A)`,
   );
 }

@@ -49,6 +49,11 @@ function span(seconds: number): string {
   return `${count} ${unit}${count === 1 ? '' : 's'}`;
 }
 
+/** A plain comparison with SYSDATE() would read that in the session's zone, if the moment has one. */
+function isPast(moment: Expr): Expr {
+  return q`DATE_PART(EPOCH_SECOND, ${moment}) <= DATE_PART(EPOCH_SECOND, SYSDATE())`;
+}
+
 /** Seconds since the latest moment, with a zoneless one read as UTC. */
 export function age(scope: Scope, moment: Expr): Metric {
   return metric(scope, q`DATE_PART(EPOCH_SECOND, SYSDATE()) - DATE_PART(EPOCH_SECOND, MAX(${moment}))`);
@@ -68,10 +73,7 @@ export function freshness(
   };
   const { column } = moment;
   const within = fail ?? warn ?? 0;
-  const plain = judged(
-    age(scope, future === 'count' ? moment : q`IFF(${moment} <= SYSDATE(), ${moment}, NULL)`),
-    limits,
-  );
+  const plain = judged(age(scope, future === 'count' ? moment : q`IFF(${isPast(moment)}, ${moment}, NULL)`), limits);
   if (column === undefined || ![within, warn ?? 1].every((each) => Number.isInteger(each) && each > 0)) return plain;
   const options = {
     within: span(within),

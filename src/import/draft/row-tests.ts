@@ -1,5 +1,6 @@
 // Conditions on one value, each with the DSL's check of the same meaning. All but `notNull` let NULL pass.
 import type { ColumnType } from '../../checks/column.js';
+import { readPattern, wholePattern } from '../../checks/pattern.js';
 import type { Scalar } from '../../sql/fragment.js';
 import { type Ends, endValues, inside, isSound } from './bounds.js';
 import { type Expr, not, or, q } from './expr.js';
@@ -84,8 +85,9 @@ export function lengthInRange(value: Expr, ends: Ends<Expr | Scalar>): RowTest {
 }
 
 export function isMatch(value: Expr, { source, partial, ignoreCase }: Pattern): Expr {
-  if (partial) return q`REGEXP_COUNT(${[value, source, ...(ignoreCase ? [1, 'i'] : [])]}) > 0`;
-  return q`REGEXP_LIKE(${[value, source, ...(ignoreCase ? ['i'] : [])]})`;
+  const whole = wholePattern(readPattern(source), partial === true);
+  if (whole === undefined) return q`REGEXP_COUNT(${[value, source, ...(ignoreCase ? [1, 'i'] : [])]}) > 0`;
+  return q`REGEXP_LIKE(${[value, whole, ...(ignoreCase ? ['i'] : [])]})`;
 }
 
 function patternCall(method: string, value: Expr, { source, partial, ignoreCase }: Pattern): Call | undefined {

@@ -1,5 +1,6 @@
 import { type Expr, not, or, q } from '../draft/expr.js';
 import type { RowTest } from '../draft/measure.js';
+import { portablePattern } from '../draft/patterns.js';
 import { isMatch, matches } from '../draft/row-tests.js';
 import { lookUp, Unusable } from '../source/item.js';
 
@@ -35,7 +36,7 @@ export function matchesStrftime(value: Expr, format: string): RowTest {
     groups.push(directive);
     return `(${accepted})`;
   });
-  const pattern = { source, ignoreCase: true };
+  const pattern = portablePattern(source, { ignoreCase: true });
   const date = [/[Yy]/, /[mbB]/, /d/].map((kind) => groups.findIndex((each) => kind.test(each)));
   if (date.some((index) => index < 0 || index > 8)) return matches(value, pattern);
   const day = q`REGEXP_REPLACE(${value}, ${`^${source}$`}, ${date.map((index) => `\\${index + 1}`).join('-')}, 1, 1, 'i')`;

@@ -6,12 +6,15 @@ import type { Plan } from './plan.js';
 export function usageOf(plan: Plan): Usage {
   const { home, warehouse, tables, profiled } = plan;
   const profiling = readingGrants({ home, native: false, tables: profiled, extra: [] });
+  // The role owns the tables that it makes, and they do not exist before it deploys.
+  const made = new Set(plan.cleansed.map(({ name }) => name));
+  const checked = tables.flatMap(({ name, rules }) => [name, ...rules.flatMap(({ spec }) => spec.reads ?? [])]);
   return {
     home,
     warehouse: warehouse === undefined ? undefined : canonicalName([warehouse]),
     native: tables.some(({ engine }) => engine === 'dmf'),
     nativeSchedule: tables.some(({ spec }) => spec.nativeSchedule !== undefined),
-    tables: tables.flatMap(({ name, rules }) => [name, ...rules.flatMap(({ spec }) => spec.reads ?? [])]),
+    tables: checked.filter((name) => !made.has(name)),
     extra: [...profiling, ...pipelineGrants(plan)],
   };
 }

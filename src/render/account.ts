@@ -1,4 +1,5 @@
 // The scripts that an administrator runs by hand. They stay outside migrations/.
+import { sourcesOf, type Source } from '../plan/pipelines/grants.js';
 import type { Plan } from '../plan/plan.js';
 import { integrationsOf, usageOf } from '../plan/usage.js';
 import { isDeployable, javascriptLiteral } from '../sql/fragment.js';
@@ -19,6 +20,15 @@ function grantLines(grants: readonly Grant[], role: string): string[] {
     // A name has no escapes, but a literal has.
     return isDeployable(statement) ? statement : `EXECUTE IMMEDIATE ${grantText(grant, role)};`;
   });
+}
+
+/** A statement for each kind that the source may be. The first that succeeds is the right one. */
+function sourceAttempts({ name, isTracked, isRefreshed }: Source, role: string): string[] {
+  const asDynamic = (privilege: string): string => grantText({ privilege, on: 'DYNAMIC TABLE', name }, role);
+  const others = isTracked
+    ? ['TABLE', 'VIEW'].map((kind) => quoteText(`ALTER ${kind} ${quoteQualified(name)} SET CHANGE_TRACKING = TRUE`))
+    : [quoteText(`SELECT 1 FROM ${quoteQualified(name)} LIMIT 0`)];
+  return isRefreshed ? [asDynamic('OPERATE'), ...others] : [...others, asDynamic('SELECT')];
 }
 
 function uninstallContext({ home, tables, graphs, removed }: Plan): object {
@@ -76,6 +86,7 @@ export function accountFiles(plan: Plan): { paths: string[]; context: object } {
       homeGrants: grantLines(homeGrants(usage), role),
       runningGrants: grantLines(runningGrants(usage), role),
       objectGrants: [...new Set([...readingGrants(usage), ...usage.extra].map((grant) => grantText(grant, role)))],
+      sources: sourcesOf(plan).map((source) => sourceAttempts(source, role).join(',\n      ')),
       email: email === undefined ? '' : quoteQualified(email),
       webhooks: webhooks.map((webhook) => webhookContext(plan.home, webhook)),
       ...uninstallContext(plan),

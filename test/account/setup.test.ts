@@ -1,3 +1,4 @@
+import { defineCleansed, definePipeline, sql } from 'snowsteward';
 import { expect, test } from 'vitest';
 import { buildDefinitions } from '../support/project.js';
 import { records } from '../support/sandbox.js';
@@ -53,6 +54,37 @@ test('a table that is missing is named and stops no other grant, and the script 
   expect(granted(day)).toContain('SELECT TABLE SHOP.SALES.ORDERS');
   day.run('CREATE TABLE LATER (ID NUMBER)');
   expect(Object.values(day.script('setup')[0] ?? {})).toEqual(['All granted.']);
+});
+
+test('sources get the change tracking, or the OPERATE, that the role cannot give itself', () => {
+  const made = (name: string, from: string, refreshMode = 'auto') =>
+    defineCleansed({ name, from: sql.table(from), refresh: { lag: '1 hour' }, refreshMode });
+  const watching = definePipeline({
+    name: 'LOAD',
+    schedule: { onChange: ['OPEN_ORDERS', 'WATCHED'].map((name) => sql.table(name)) },
+    steps: (s) => s.sql('a', sql`SELECT 1`),
+  });
+  const day = firstDay([made('A', 'ORDERS'), made('B', 'THEIRS'), made('C', 'SMALL', 'full'), watching]);
+  day.run(`CREATE TABLE SMALL (ID NUMBER);
+    CREATE DYNAMIC TABLE THEIRS TARGET_LAG = '1 hour' WAREHOUSE = WH AS SELECT * FROM ORDERS;
+    CREATE DYNAMIC TABLE WATCHED TARGET_LAG = '1 hour' WAREHOUSE = WH AS SELECT * FROM ORDERS;`);
+  expect(Object.values(day.script('setup')[0] ?? {})).toEqual(['All granted.']);
+  expect(
+    granted(day)
+      .filter((grant) => grant.includes('DYNAMIC_TABLE'))
+      .sort(),
+  ).toEqual([
+    'OPERATE DYNAMIC_TABLE SHOP.SALES.THEIRS',
+    'SELECT DYNAMIC_TABLE SHOP.SALES.THEIRS',
+    'SELECT DYNAMIC_TABLE SHOP.SALES.WATCHED',
+  ]);
+  const script = day.build.files.get('account/setup.sql');
+  expect(script).toContain('ALTER TABLE SHOP.SALES.ORDERS SET CHANGE_TRACKING = TRUE');
+  expect(script).toContain('ALTER VIEW SHOP.SALES.OPEN_ORDERS SET CHANGE_TRACKING = TRUE');
+  expect(script).not.toContain('SMALL SET CHANGE_TRACKING');
+
+  day.run('DROP VIEW OPEN_ORDERS');
+  expect(Object.values(day.script('setup')[0] ?? {})).toEqual([expect.stringContaining('OPEN_ORDERS SET CHANGE')]);
 });
 
 test('only a project with a webhook has webhooks.sql, and it holds no secret', () => {

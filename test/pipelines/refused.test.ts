@@ -15,6 +15,8 @@ const cleansed = (options = {}) => defineCleansed({ name: 'CLEAN', from: raw, re
 const unless = (rules) => cleansed({ quarantine: { into: 'BAD', unless: rules } });
 const other = defineTable({ name: 'OTHER', columns: { ID: column.number(), NAME: column.text() } });
 const full = cleansed({ refreshMode: 'full' });
+const pulled = cleansed({ name: 'PULLED', from: full, refresh: 'downstream' });
+const stamped = cleansed({ set: () => ({ SEEN: sql`current_timestamp()` }) });
 
 const REFUSED = {
   'cycle The steps wait for each other: a after b after a': steps((s) => [
@@ -60,6 +62,16 @@ const REFUSED = {
     full,
     cleansed({ name: 'NEXT', from: full, refreshMode: 'incremental' }),
   ],
+  'bad-refresh SHOP.SALES.LAST has a shorter lag than its source SHOP.SALES.CLEAN': [
+    full,
+    pulled,
+    cleansed({ name: 'LAST', from: pulled, refresh: { lag: '1 minute' } }),
+  ],
+  'cannot be incremental, as its `set` has CURRENT_TIMESTAMP': [stamped, pipeline({ schedule: { onChange: stamped } })],
+  'cannot be incremental, as its `set` has a SELECT': cleansed({
+    refreshMode: 'incremental',
+    set: () => ({ MOST: sql`(SELECT MAX(ID) FROM ${other})` }),
+  }),
   'bad-refresh The pipeline LOAD cannot watch': [full, pipeline({ schedule: { onChange: full } })],
   'unknown-table The cleansed table CLEAN is not exported': cleansed({ name: 'NEXT', from: full }),
   'unknown-table The option from': cleansed({ from: undefined }),
@@ -91,6 +103,17 @@ test('a cleansed table needs a warehouse, and the error points at its definition
   const build = (options) => buildDefinitions({ definitions: [cleansed(options)], config: { warehouse: undefined } });
   expect(() => build({})).toThrow(/^test\/pipelines\/refused.test.ts:\d+:\d+ no-warehouse/);
   expect(build({ warehouse: 'w' }).plan.cleansed[0].warehouse).toBe('W');
+});
+
+test('a table that is watched, and those that it is made from, are not left to choose a full refresh', () => {
+  const first = cleansed();
+  const watched = cleansed({ name: 'WATCHED', from: first });
+  const last = cleansed({ name: 'LAST', from: watched });
+  const { plan } = buildDefinitions({
+    definitions: [first, watched, last, pipeline({ schedule: { onChange: watched } })],
+  });
+  const modes = plan.cleansed.map(({ definition }) => /REFRESH_MODE = (\w+)/.exec(definition.text)[1]);
+  expect(modes).toEqual(['INCREMENTAL', 'INCREMENTAL', 'AUTO']);
 });
 
 test('a graph of exactly 1,000 tasks builds', () => {

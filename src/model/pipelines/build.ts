@@ -6,7 +6,7 @@ import { readCleansed } from './cleansed.js';
 import { sourcesByTable } from './lineage.js';
 import { outputsOf, type Cleansed, type Pipeline, type PipelineStep } from './model.js';
 import { readPipeline } from './pipeline.js';
-import { checkRefreshing, orderCleansed } from './refreshing.js';
+import { checkRefreshing, orderCleansed, withSettledModes } from './refreshing.js';
 
 const EXPORT_IT = 'Export its definition from a file under rules/.';
 
@@ -84,7 +84,8 @@ export function withPipelines(tables: readonly Table[], definitions: readonly De
   const made = definitions.filter((each): each is TableData => each.kind === 'table' && each.cleansing !== undefined);
   const read = made.flatMap((each) => (each.cleansing && readCleansed(each, each.cleansing, context)) ?? []);
   const written = definitions.flatMap((each) => (each.kind === 'pipeline' ? (readPipeline(each, context) ?? []) : []));
-  const all = { tables, cleansed: orderCleansed(read, context), pipelines: distinctPipelines(written, context) };
+  const cleansed = withSettledModes(orderCleansed(read, context), written);
+  const all = { tables, cleansed, pipelines: distinctPipelines(written, context) };
   // Whatever is faulty is missing from these lists, and would look as if nobody had written it.
   if (context.problems.diagnostics.length === 0) {
     checkSourcesExported(made, context);

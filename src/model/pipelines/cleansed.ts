@@ -11,7 +11,7 @@ import { readFragment } from '../fragment.js';
 import { scopeOf } from '../table.js';
 import { FAILED_RULES, type Cleansed, type Lookup, type Refresh } from './model.js';
 import { anyTable, fragment } from './operands.js';
-import { readQuarantineRules } from './quarantine.js';
+import { readQuarantineRules, unsteadyIn } from './quarantine.js';
 
 const MIN_LAG_SECONDS = 60;
 
@@ -81,13 +81,14 @@ function readLookup({ table, on, take }: Written['lookup'][number], stage: Stage
   return { table: context.objectName(table.name), on: matches, take: taken };
 }
 
-type Stages = Pick<Cleansed, 'source' | 'set' | 'latest' | 'lookups' | 'exclude' | 'reads'>;
+type Stages = Pick<Cleansed, 'source' | 'set' | 'latest' | 'lookups' | 'exclude' | 'reads' | 'notIncremental'>;
 
 function readStages(written: Written, context: Context): Stages {
   const source = context.objectName(written.from.name);
   const stage = new Stage(written.from);
   const assigned = new Stage({ kind: 'tableName', name: source, at: written.from.at });
   const mentioned: string[] = [];
+  let notIncremental: string | undefined;
   const set = Object.entries(written.set).map(([key, given]) => {
     const column = assigned.add(columnName(key), 'Set it once.');
     const { sql: value, columns, tables, hasSelect } = readFragment(given, context);
@@ -96,6 +97,7 @@ function readStages(written: Written, context: Context): Stages {
       refuse('wrong-table', `${labelOf(foreign)} is a column of ${foreign.table}, not of ${source}.`, 'Use `lookup`.');
     }
     mentioned.push(...tables);
+    notIncremental ??= hasSelect ? 'a SELECT' : unsteadyIn(value);
     return { column, value, isNew: !stage.has(column) };
   });
   for (const { column, isNew } of set) if (isNew) stage.add(column, 'Set it once.');
@@ -106,7 +108,7 @@ function readStages(written: Written, context: Context): Stages {
   if (written.quarantine !== undefined)
     stage.add(FAILED_RULES, 'The quarantine adds it, so exclude it in a table before.');
   const reads = [...new Set([source, ...lookups.map(({ table }) => table), ...mentioned])];
-  return { source, set, latest, lookups, exclude, reads };
+  return { source, set, latest, lookups, exclude, reads, notIncremental };
 }
 
 /** How the table is made, or undefined once its faults are reported. */

@@ -84,6 +84,8 @@ export interface Cleansed {
   readonly reads: readonly string[];
   readonly refresh: Refresh;
   readonly refreshMode: 'auto' | 'incremental' | 'full';
+  /** What in `set` Snowflake cannot refresh incrementally: `a SELECT`. */
+  readonly notIncremental?: string;
   readonly warehouse: string;
   readonly at: Position;
 }

@@ -2,6 +2,7 @@ import { allOf } from '../../checks/conditions.js';
 import { refuse } from '../../checks/refusal.js';
 import type { Scope } from '../../checks/scope.js';
 import type { Position } from '../../dsl/position.js';
+import type { Sql } from '../../sql/fragment.js';
 import type { Context } from '../context.js';
 import { readRule, type ReadRule, type WrittenRule } from '../rule.js';
 import { rulesByKey } from '../rules.js';
@@ -11,7 +12,13 @@ import type { QuarantineRule } from './model.js';
 const NOT_FOR_ONE_ROW = ['tolerate', 'warn', 'groupBy', 'onEmpty', 'severity', 'steward', 'suites'];
 
 const QUOTED = /'(?:[^'\\]|\\.)*'|"[^"]*"/g;
-const UNSTEADY = /\b(?:CURRENT_(?:DATE|TIME|TIMESTAMP)|LOCALTIME(?:STAMP)?|SYSDATE|SYSTIMESTAMP|GETDATE|RANDOM)\b/i;
+const UNSTEADY =
+  /\b(?:CURRENT_(?:DATE|TIME|TIMESTAMP)|LOCALTIME(?:STAMP)?|SYSDATE|SYSTIMESTAMP|GETDATE|RANDOM|UUID_STRING)\b/i;
+
+/** The first function in it that reads the clock or is random. */
+export function unsteadyIn({ text }: Sql): string | undefined {
+  return UNSTEADY.exec(text.replace(QUOTED, ''))?.[0].toUpperCase();
+}
 
 function onOneRow({ data }: WrittenRule, { rule, lowering }: ReadRule): QuarantineRule {
   const bad = (fault: string, fix: string): never =>
@@ -27,7 +34,7 @@ function onOneRow({ data }: WrittenRule, { rule, lowering }: ReadRule): Quaranti
   if (failsWhen === undefined)
     return bad('does not judge single rows', 'Move it to `rules`. For repeats, use `latest`.');
   // Its verdict would change with no change to the row, and the two tables are refreshed apart.
-  if (UNSTEADY.test(words)) bad('depends on the clock or on chance', 'Move it to `rules`.');
+  if (unsteadyIn(failsWhen) !== undefined) bad('depends on the clock or on chance', 'Move it to `rules`.');
   return { name: rule.name, meaning: rule.meaning, failsWhen };
 }
 

@@ -33,6 +33,32 @@ function reads(table: Cleansed, source: Cleansed): boolean {
   return outputsOf(source).some((name) => table.reads.includes(name));
 }
 
+/**
+ * AUTO may choose a full refresh even for a query that allows an incremental one, and then no stream can watch the
+ * table and no incremental table can read it. `ordered` has each table after those that it reads.
+ */
+export function withSettledModes(ordered: readonly Cleansed[], pipelines: readonly Pipeline[]): Cleansed[] {
+  const tracked = new Set(pipelines.flatMap(({ onChange }) => onChange));
+  return ordered
+    .toReversed()
+    .map((table): Cleansed => {
+      const isTracked = outputsOf(table).some((output) => tracked.has(output));
+      const refreshMode = table.refreshMode === 'auto' && isTracked ? 'incremental' : table.refreshMode;
+      if (refreshMode === 'incremental') for (const source of table.reads) tracked.add(source);
+      return { ...table, refreshMode };
+    })
+    .reverse();
+}
+
+/** The tables that it reads, and those behind the 'downstream' ones among them. */
+function pulledBy(table: Cleansed, all: readonly Cleansed[]): Set<Cleansed> {
+  const found = new Set(all.filter((other) => reads(table, other)));
+  for (const each of found) {
+    if (each.refresh.kind === 'downstream') for (const other of all) if (reads(each, other)) found.add(other);
+  }
+  return found;
+}
+
 function checkOne(
   table: Cleansed,
   all: readonly Cleansed[],
@@ -61,16 +87,24 @@ function checkOne(
       "Give a lag, or 'pipeline'.",
     );
   }
-  for (const source of all.filter((other) => reads(table, other))) {
+  for (const source of pulledBy(table, all)) {
     if (refresh.kind === 'lag' && source.refresh.kind === 'lag' && refresh.seconds < source.refresh.seconds) {
       bad(
         `${name} has a shorter lag than its source ${source.name}.`,
         `Give it at least ${describeDuration(source.refresh.seconds)}.`,
       );
     }
-    if (table.refreshMode === 'incremental' && source.refreshMode === 'full') {
-      bad(`${name} cannot be incremental, as its source ${source.name} refreshes in full.`, "Use refreshMode: 'auto'.");
-    }
+  }
+  const inFull = all.find((other) => reads(table, other) && other.refreshMode === 'full');
+  const obstacle =
+    inFull === undefined
+      ? table.notIncremental && `its \`set\` has ${table.notIncremental}`
+      : `its source ${inFull.name} refreshes in full`;
+  if (table.refreshMode === 'incremental' && obstacle !== undefined) {
+    bad(
+      `${name} cannot be incremental, as ${obstacle}.`,
+      "Change that. Or use refreshMode: 'auto', if no pipeline watches the table and no incremental table reads it.",
+    );
   }
   for (const pipeline of table.refreshMode === 'full' ? pipelines : []) {
     if (!outputsOf(table).some((output) => pipeline.onChange.includes(output))) continue;

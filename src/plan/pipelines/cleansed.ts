@@ -17,6 +17,7 @@ export interface DynamicTablePlan {
   readonly definition: Sql;
   readonly reads: readonly string[];
   readonly warehouse: string;
+  readonly refreshMode: Cleansed['refreshMode'];
 }
 
 function refreshClause(refresh: Refresh): Sql {
@@ -48,11 +49,11 @@ export function planCleansed({ config: { home }, cleansed }: Model): DynamicTabl
   const versions = new Map<string, string>();
   return cleansed.flatMap((each) =>
     outputsOf(each).map((name) => {
-      const { reads, warehouse } = each;
+      const { reads, warehouse, refreshMode } = each;
       const properties = [
         refreshClause(each.refresh),
         sql`WAREHOUSE = ${identifier(warehouse)}`,
-        sql`REFRESH_MODE = ${trusted(each.refreshMode.toUpperCase())}`,
+        sql`REFRESH_MODE = ${trusted(refreshMode.toUpperCase())}`,
       ];
       const query = cleansedQuery(each, name === each.name ? 'kept' : 'quarantined');
       const version = shortHash(JSON.stringify([properties, query, reads.map((table) => versions.get(table))]));
@@ -60,7 +61,7 @@ export function planCleansed({ config: { home }, cleansed }: Model): DynamicTabl
       const comment = sql`COMMENT = ${literal(`Made by Snowsteward from ${each.source}. [${prefix}${version}]`)}`;
       const head = [sql`CREATE OR REPLACE DYNAMIC TABLE ${qualified(name)}`, ...properties, comment, sql`COPY GRANTS`];
       const definition = blockLiteral(sql`${join(head, '\n  ')}\nAS\n${query}`);
-      return { name, about: about(each, name), version, definition, reads, warehouse };
+      return { name, about: about(each, name), version, definition, reads, warehouse, refreshMode };
     }),
   );
 }

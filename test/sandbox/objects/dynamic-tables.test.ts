@@ -31,6 +31,15 @@ describe('dynamic tables', () => {
     expect(count(db, 'ids')).toBe(3);
   });
 
+  it('cannot read a view of a dynamic table', () => {
+    const db = freshSandbox(`${RAW} ${clean("target_lag = '1 hour'")}
+      create view of_raw as select id from raw; create view of_clean as select id from clean;`);
+    const over = (from) => `create dynamic table ids target_lag = '1 hour' warehouse = wh as select id from ${from}`;
+    expect(failure(db, over('of_clean')).message).toContain('which reads a dynamic table');
+    db.execute(over('of_raw join clean using (id)'));
+    expect(count(db, 'ids')).toBe(1);
+  });
+
   it('refresh by command outside a transaction', () => {
     const db = freshSandbox(`${RAW} ${clean('scheduler = disable initialize = on_schedule')} begin;`);
     expect(failure(db, 'select * from clean').message).toContain('not initialized');

@@ -9,6 +9,7 @@ import {
 import { parseCreateHeader } from '../../syntax/objects/header.js';
 import { parseProperties, text } from '../../syntax/objects/properties.js';
 import type { Account, Context } from '../context.js';
+import { wrongKind } from '../failures.js';
 import { AccountObjects } from '../objects/account-objects.js';
 import { requireRelation } from '../objects/arguments.js';
 import { columnsOf } from '../objects/columns.js';
@@ -130,6 +131,8 @@ function namesOf(context: Context, { kind, name, signature, among }: Securable):
   }
   if (schema || OUTSIDE_SCHEMAS.test(kind)) return [container];
   const full = context.qualify(name);
-  if (RELATIONS.includes(kind)) requireRelation(context, full);
+  const domain = RELATIONS.includes(kind) ? requireRelation(context, full).domain : kind;
+  if (domain !== kind && [domain, kind].includes('DYNAMIC TABLE'))
+    throw wrongKind(domain.replace(' ', '_'), kind.replace(' ', '_'));
   return [formatName(full) + (signature === undefined ? '' : `(${signature})`)];
 }

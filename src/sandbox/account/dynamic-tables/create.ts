@@ -11,7 +11,7 @@ import { refusal } from '../objects/arguments.js';
 import { relationsReadBy } from '../objects/relations.js';
 import { createdStatus, ddl } from '../objects/store.js';
 import type { RelationAction, Statement } from '../registry.js';
-import { formatName, type FullName, type Relation, type Table } from '../relation.js';
+import { formatName, type FullName, quoteName, type Relation, type Table } from '../relation.js';
 import { concrete, requireNames } from '../statements/create-table.js';
 import { acceptStorageOption } from '../statements/relation-options.js';
 import { firstOf, skipped } from '../statements/statement.js';
@@ -71,6 +71,7 @@ function compile(
     produced = context.internal(`SELECT * FROM (${definition.sql}) LIMIT 0`, { namespace: name }).columns;
   });
   checkSources(name, sources, refresher);
+  checkViews(context, sources, refresher);
   const upstream = refresher.upstreamOf(sources);
   checkProperties(definition.properties, upstream);
   if (definition.columns.length > 0 && definition.columns.length !== produced.length) {
@@ -90,6 +91,15 @@ function checkSources(name: FullName, sources: readonly Relation[], refresher: R
     if (formatName(source.name) === formatName(name))
       throw refusal(`Dynamic table ${formatName(name)} cannot depend on itself.`);
     for (const further of refresher.byTable.get(source)?.sources ?? []) all.add(further);
+  }
+}
+
+function checkViews(context: Context, sources: readonly Relation[], refresher: Refresher): void {
+  if (refresher.upstreamOf(sources).length === 0) return;
+  for (const view of sources.filter(({ kind }) => kind === 'view')) {
+    const behind = relationsReadBy(context, () => context.internal(`SELECT 1 FROM ${quoteName(view.name)} LIMIT 0`));
+    if (refresher.upstreamOf(behind).length > 0)
+      throw refusal(`A dynamic table cannot read the view ${formatName(view.name)}, which reads a dynamic table.`);
   }
 }
 

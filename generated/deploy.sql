@@ -19,6 +19,7 @@
 !source migrations/R__dq_088_coverage.sql
 !source migrations/R__dq_090_profiles.sql
 !source migrations/R__dq_092_tool_runs.sql
+!source migrations/R__dq_095_repair_dmfs.sql
 !source migrations/R__dq_100_run_checks.sql
 !source migrations/R__dq_105_plan_run.sql
 !source migrations/R__dq_110_apply_dmfs.sql

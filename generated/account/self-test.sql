@@ -6,6 +6,7 @@
 -- If it stops early, clean up with: DROP SCHEMA ANALYTICS.DQ_SELF_TEST;
 
 USE ROLE ACCOUNTADMIN;
+USE WAREHOUSE DQ_WH;
 CREATE SCHEMA ANALYTICS.DQ_SELF_TEST;
 GRANT USAGE ON SCHEMA ANALYTICS.DQ_SELF_TEST TO ROLE SNOWSTEWARD;
 GRANT CREATE TABLE ON SCHEMA ANALYTICS.DQ_SELF_TEST TO ROLE SNOWSTEWARD;
@@ -16,6 +17,7 @@ GRANT CREATE ALERT ON SCHEMA ANALYTICS.DQ_SELF_TEST TO ROLE SNOWSTEWARD;
 GRANT CREATE DATA METRIC FUNCTION ON SCHEMA ANALYTICS.DQ_SELF_TEST TO ROLE SNOWSTEWARD;
 
 -- Two tables that the role can read but does not own, like yours. A policy hides one row of the second.
+-- If the policy is refused, this is not Enterprise Edition: set engine: 'scan' in the config and build again.
 CREATE TABLE ANALYTICS.DQ_SELF_TEST.NOT_OURS AS SELECT 1 AS N;
 CREATE TABLE ANALYTICS.DQ_SELF_TEST.GUARDED AS SELECT 1 AS N UNION ALL SELECT 2;
 CREATE ROW ACCESS POLICY ANALYTICS.DQ_SELF_TEST.HIDE_ONE AS (N NUMBER) RETURNS BOOLEAN -> N = 1 OR CURRENT_ROLE() = 'ACCOUNTADMIN';
@@ -25,7 +27,6 @@ GRANT SELECT ON ALL TABLES IN SCHEMA ANALYTICS.DQ_SELF_TEST TO ROLE SNOWSTEWARD;
 -- An alert has no secondary roles, so the test has none.
 USE ROLE SNOWSTEWARD;
 USE SECONDARY ROLES NONE;
-USE WAREHOUSE DQ_WH;
 
 CREATE PROCEDURE ANALYTICS.DQ_SELF_TEST.SELF_TEST(PART VARCHAR)
   RETURNS VARIANT
@@ -180,10 +181,16 @@ function expectSeen(seen, wanted) {
   if (got !== expected) throw new Error(`Saw ${got}, and expected ${expected}.`);
 }
 
+/** Snowflake wants a schedule before a table's first DMF. */
+function giveSchedule(table) {
+  execute(`ALTER TABLE ${table} SET DATA_METRIC_SCHEDULE = '1440 MINUTE'`);
+}
+
 /** Makes a table with DMFs on it, each with an expectation named E1, E2 and so on, and gives its name as SQL. */
 function watchedTable(lab, name, query, associations) {
   const table = inLab(lab, name);
   execute(`CREATE TABLE ${table} AS ${query}`);
+  giveSchedule(table);
   associations.forEach((association, index) => {
     execute(`ALTER TABLE ${table} ADD DATA METRIC FUNCTION ${association} EXPECTATION E${index + 1} (VALUE = 0)`);
   });
@@ -416,6 +423,7 @@ const EVALUATION_PROBES = [
     run(lab) {
       const table = inLab(lab, 'GUARDED');
       const rows = 'SNOWFLAKE.CORE.ROW_COUNT ON () EXPECTATION E1 (VALUE = 0)';
+      giveSchedule(table);
       execute(`ALTER TABLE ${table} ADD DATA METRIC FUNCTION ${rows} ${asOwnRole()}`);
       expectSeen(evaluated(table), [scalar(`SELECT COUNT(*) FROM ${table}`)]);
     },
@@ -513,7 +521,9 @@ const MESSAGE_PROBES = [
 
 /** What the probe's tasks do, by the name that `SELF_TEST(name)` takes. */
 const TASK_ACTIONS = {
-  plan: () => execute("CALL SYSTEM$SET_RETURN_VALUE('WORK')"),
+  // The watchdog's root sets its value from a nested call, and the documentation shows only a direct one.
+  plan: (lab) => execute(`CALL ${inLab(lab, 'SELF_TEST')}('signal')`),
+  signal: () => execute("CALL SYSTEM$SET_RETURN_VALUE('WORK')"),
   work(lab) {
     execute(`INSERT INTO ${inLab(lab, 'STEPS')} SELECT 'worker'`);
     throw new Error('This task fails on purpose.');

@@ -28,14 +28,17 @@ function doubleQuoted(exact) {
   return '"' + exact.replace(/"/g, '""') + '"';
 }
 
+/** An exact name as SQL, quoted only where it has to be. */
 function quoteName(exact) {
   return (PLAIN_NAME.test(exact) ? !RESERVED_WORDS.includes(exact) : false) ? exact : doubleQuoted(exact);
 }
 
+/** The one spelling that we store and show: like SQL, except that reserved words go unquoted. */
 function canonicalName(parts) {
   return parts.map((part) => (PLAIN_NAME.test(part) ? part : doubleQuoted(part))).join('.');
 }
 
+/** The exact parts of a dotted name as a person wrote it, folded as Snowflake folds; undefined if it is not a name. */
 function parseName(written) {
   const next = /\s*(?:"((?:[^"]|"")+)"|([A-Za-z_][A-Za-z0-9_$]*))\s*(\.|$)/y;
   const parts = [];
@@ -48,18 +51,21 @@ function parseName(written) {
   return undefined;
 }
 
+/** `[database, schema, object]` of a name with one to three parts; the exact `defaults` fill in the rest. */
 function completeName(written, defaults) {
   const parts = parseName(written);
   if (parts === undefined || parts.length > 3) return undefined;
   return defaults.slice(0, 3 - parts.length).concat(parts);
 }
 
+/** The exact parts of a name that must be one. */
 function nameParts(name) {
   const parts = parseName(name);
   if (parts === undefined) throw new Error(JSON.stringify(name) + ' is not a name.');
   return parts;
 }
 
+/** A canonical or written name as SQL. It is parsed first, so nothing but a name gets through. */
 function quoteQualified(name) {
   return nameParts(name).map(quoteName).join('.');
 }
@@ -72,18 +78,21 @@ function theseTables(tables) {
   return { sql: `TABLE_NAME IN (${listed})`, binds: [JSON.stringify(tables)] };
 }
 
+/** The stored spelling of a name that a person wrote, short or in any letter case; undefined if it is not a name. */
 function fullName(home, written) {
   const [database, schema] = nameParts(`${home.defaultDatabase}.${home.defaultSchema}`);
   const parts = completeName(written, [String(database), String(schema)]);
   return parts === undefined ? undefined : canonicalName(parts);
 }
 
+/** Least to most serious. */
 const SEVERITIES = ['warning', 'error', 'critical'];
 
 function isAtLeast(severity, floor) {
   return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(floor);
 }
 
+/** Cuts a list, in order, into groups whose weights add up to `limit` at most. A heavier item is a group by itself. */
 function inGroupsOf(items, limit, weigh) {
   const groups = [];
   let current = [];
@@ -114,6 +123,7 @@ function indexedBy(items, keyOf) {
   return new Map(items.map((item) => [keyOf(item), item]));
 }
 
+/** ES2017 has no `flatMap`. */
 function flatMapped(items, expand) {
   const all = [];
   for (const item of items) for (const part of expand(item)) all.push(part);
@@ -128,14 +138,17 @@ function compareText(a, b) {
   return Number(a > b) - Number(a < b);
 }
 
+/** A key for maps of things that belong to a rule. */
 function ruleKey(of) {
   return JSON.stringify([of.tableName, of.ruleName]);
 }
 
+/** The first item with each key. */
 function uniqueBy(items, keyOf) {
   return flatMapped(Array.from(groupedBy(items, keyOf).values()), (group) => group.slice(0, 1));
 }
 
+/** A procedure's OPTIONS. Keys may be in any letter case; an unknown one is refused, as it may be a misspelt filter. */
 class GivenOptions {
   constructor(given, known) {
     this.values = new Map();
@@ -215,6 +228,7 @@ function jobsFor({ tables }, { suite, severity, skipPaused }) {
     .filter(({ rules }) => rules.length > 0);
 }
 
+/** Small tables share a statement. One that a worker died on goes last and alone, so that it cannot starve the rest. */
 function batchesOf(loaded, jobs) {
   const stateOf = ({ watched }) => {
     var _a;
@@ -233,6 +247,7 @@ function batchesOf(loaded, jobs) {
 /** Characters that a deployer would rewrite after the one before them, by that earlier character. */
 const RISKY_AFTER = { '{': '#%{', '<': '%', $: '$', '-': '-' };
 
+/** `\uhhhh` means the same in SQL, JavaScript and JSON, and no deployer touches it. */
 function escapeRisky(text) {
   return text.replace(/[^ !"'-,.-z|-~]/g, (character, at) => {
     var _a;
@@ -244,6 +259,7 @@ function escapeRisky(text) {
   });
 }
 
+/** Text as a single-quoted SQL literal that survives every deployer. */
 function quoteText(text) {
   return "'" + escapeRisky(text.replace(/\\/g, '\\\\').replace(/'/g, "''")) + "'";
 }
@@ -257,11 +273,18 @@ function execute(sqlText, binds = []) {
   return { columns, rows, queryId: statement.getQueryId() };
 }
 
+/** The first value of the first row. */
 function scalar(sqlText, binds = []) {
   var _a;
   return (_a = execute(sqlText, binds).rows[0]) == null ? undefined : _a[0];
 }
 
+/** Calls one of our procedures that takes OPTIONS. */
+function callWith(procedure, options) {
+  return scalar(`CALL ${procedure}(PARSE_JSON(?))`, [JSON.stringify(options)]);
+}
+
+/** What Snowflake throws is not an instance of Error. */
 function errorText(error) {
   const message = (typeof error === 'object' ? (error !== null ? 'message' in error : false) : false)
     ? error.message
@@ -277,6 +300,7 @@ function attempt(work) {
   }
 }
 
+/** Explicit, because schemachange turns AUTOCOMMIT off. */
 function inTransaction(work) {
   execute('BEGIN TRANSACTION');
   try {
@@ -288,6 +312,7 @@ function inTransaction(work) {
   }
 }
 
+/** Times travel as epoch microseconds, which a JavaScript number holds exactly. */
 function micros(timestamp) {
   return `DATE_PART(EPOCH_MICROSECOND, ${timestamp})`;
 }
@@ -297,6 +322,7 @@ function selectObjects(name, fields) {
   return `SELECT ${quoteText(name)} AS PART, TO_JSON(OBJECT_CONSTRUCT(${pairs.join(', ')})) AS ITEM`;
 }
 
+/** Reads every part in one statement, which is cheaper than one each and sees one state of the database. */
 function readParts(parts) {
   var _a, _b, _c;
   const moment = {
@@ -323,8 +349,10 @@ function readRows(part) {
   return readParts({ rows: part }).rows;
 }
 
+/** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
 const STORAGE_FORMAT = 1;
 
+/** The rule that the runtime adds by itself, for a table that has lost all its rows. */
 const HAS_ROWS_RULE = 'table.hasRows';
 
 const TOKEN_PATTERNS = [
@@ -337,6 +365,7 @@ const TOKEN_PATTERNS = [
 
 const LONGEST_WRITTEN_TEXT = 100000;
 
+/** Knows no comment, semicolon or arithmetic, so text that gets through can only be names, literals and comparisons. */
 function writtenTokens(column, written) {
   var _a, _b;
   if (written.length > LONGEST_WRITTEN_TEXT) {
@@ -365,6 +394,7 @@ function isSymbol(token, text) {
 
 const LAMBDA_WORDS = ['AND', 'OR', 'NOT', 'LIKE', 'IN', 'IS', 'NULL', 'TRUE', 'FALSE'];
 
+/** The names in `a, b` or `a.b`; undefined if the tokens are anything else. */
 function separatedNames(tokens, separator) {
   const fits = tokens.every((token, at) => (at % 2 === 0 ? isNameToken(token) : isSymbol(token, separator)));
   if (!fits || (tokens.length > 0 ? tokens.length % 2 === 0 : false)) return undefined;
@@ -388,6 +418,7 @@ function lambdaBody(tokens, column) {
   return words.join(' ');
 }
 
+/** `name(columns))`, which follows `TABLE(`. */
 function secondTable(home, tokens) {
   const open = tokens.findIndex((token) => isSymbol(token, '('));
   const parts = separatedNames(tokens.slice(0, Math.max(open, 0)), '.');
@@ -399,6 +430,7 @@ function secondTable(home, tokens) {
   return { table, columns };
 }
 
+/** What goes inside `ON ( )`: columns, `C, C -> condition`, or `columns, TABLE(t(columns))`. */
 function readArguments(home, source, written) {
   var _a;
   let tokens = writtenTokens(source, written);
@@ -428,6 +460,7 @@ const ENDS_OF_OPERATOR = {
   '<': ['below'],
 };
 
+/** A hand-written EXPECTATION, as a limit and as text that is safe to attach. */
 function readExpectation(written) {
   var _a, _b;
   const expression = writtenTokens('EXPECTATION', written)
@@ -495,6 +528,7 @@ function writtenSchedule(cell) {
   );
 }
 
+/** Throws what is wrong with the row, and how to mend it. */
 function readWrittenRule(home, row) {
   var _a, _b, _c;
   if (fullName(home, (_a = row.tableName) != null ? _a : '') === undefined) {
@@ -560,6 +594,7 @@ function liveRule(home, row) {
   );
 }
 
+/** In a fixed order, compiled rules first. A row that was inserted twice counts once. */
 function liveRules(home, rows) {
   const active = rows.filter((row) => row.active);
   const order = (row) => [row.tableName, row.source, row.ruleName].join('\n');
@@ -576,6 +611,7 @@ function memoryPart(home, kind, scope) {
   };
 }
 
+/** The work that a graph has planned and not finished. */
 function unfinishedWorkPart(home, graph) {
   return memoryPart(home, 'work', { sql: `ITEM = ? AND STATE:phase::VARCHAR <> 'done'`, binds: [graph] });
 }
@@ -643,10 +679,12 @@ function tablesPart(home, scope) {
   };
 }
 
+/** Always one row. */
 function settingsPart(home) {
   return { fields: { settings: 'SETTINGS' }, from: `${home.schema}.DQ_SETTINGS` };
 }
 
+/** Snowflake advises at most 1 MB a statement, bound values included, and a character may take three bytes. */
 const MAX_BOUND_CHARACTERS = 300000;
 
 function cellSql(field, type) {
@@ -668,6 +706,7 @@ function columnOf(field) {
   return field.replace(/[A-Z]/g, '_$\u0026').toUpperCase();
 }
 
+/** Runs `statement` over the rows, which it is given as a SELECT, as few times as their size allows. */
 function withRows(source, statement) {
   const cells = Object.entries(source.columns).map(([field, type]) => `${cellSql(field, type)} AS ${columnOf(field)}`);
   const sqlText = statement(`SELECT ${cells.join(', ')} FROM TABLE(FLATTEN(INPUT => PARSE_JSON(?))) f`);
@@ -677,11 +716,13 @@ function withRows(source, statement) {
   }
 }
 
+/** For use inside a transaction. */
 function insertRows(insert) {
   const names = Object.keys(insert.columns).map(columnOf).join(', ');
   withRows(insert, (select) => `INSERT INTO ${insert.table} (${names}) ${select}`);
 }
 
+/** Writes all or nothing. With no rows it runs no statement. */
 function writeRows(inserts) {
   if (inserts.some((insert) => insert.rows.length > 0)) inTransaction(() => inserts.forEach(insertRows));
 }
@@ -697,15 +738,18 @@ function hashLane(text, multiplier) {
   return ((hash >>> 0) % SIX_DIGITS).toString(36).toUpperCase().padStart(6, '0');
 }
 
+/** Twelve letters and digits. Incident ids are made of it, so it must never change. */
 function shortHashOf(text) {
   return hashLane(text, 0x85ebca6b) + hashLane(text, 0xc2b2ae35);
 }
 
+/** The id follows from the rule and the number alone, so that racing runs open the same incident. */
 function incidentKey(tableName, ruleName, incidentNumber) {
   const incidentId = `${shortHashOf(ruleKey({ tableName, ruleName }))}-${incidentNumber}`;
   return { incidentId, tableName, ruleName, incidentNumber };
 }
 
+/** Each rule's newest incident. */
 function lastIncidentsPart(home, scope) {
   return {
     fields: {
@@ -742,6 +786,7 @@ function incidentEventsInsert(home, events) {
   };
 }
 
+/** A copy of an object without some of its keys. */
 function __rest(object, keys) {
   const rest = Object.assign({}, object);
   for (const key of keys) delete rest[key];
@@ -777,6 +822,7 @@ function latestResult(result) {
   return { kind: 'result', tableName, item: ruleName, recordedAt: measurementTime, state };
 }
 
+/** What a `Recorder` starts from, for `readParts`. */
 function recordedParts(home, scope) {
   return { incidents: lastIncidentsPart(home, scope), results: memoryPart(home, 'result', scope) };
 }
@@ -796,6 +842,7 @@ function nextIncident({ tableName, ruleName, severity }, last) {
   );
 }
 
+/** Collects rows until `flush`, which writes them in one transaction. */
 class Recorder {
   constructor(home, soFar) {
     this.home = home;
@@ -927,6 +974,7 @@ function loadTables(home, scope, graph) {
   };
 }
 
+/** A misspelt name must not pass for a table with nothing wrong. */
 function requireKnown(home, loaded, asked) {
   const known = new Set(loaded.ruleRows.map((row) => row.tableName));
   for (const { tableName, table } of loaded.tables) if (table !== undefined) known.add(tableName);
@@ -938,14 +986,25 @@ function requireKnown(home, loaded, asked) {
   }
 }
 
-function alterDmfs(tableName, kind, clause) {
-  const alterAs = (word) => execute(`ALTER ${word} ${quoteQualified(tableName)} ${clause}`);
-  const own = attempt(() => alterAs(kind));
-  if (own.ok) return;
-  const plain = kind.endsWith(' TABLE') ? attempt(() => alterAs('TABLE')) : own;
-  if (!plain.ok) throw new Error(plain.error === own.error ? own.error : `${own.error} As ALTER TABLE: ${plain.error}`);
+function involvesDmfs(loaded, { tableName, rules }) {
+  var _a;
+  return (
+    rules.some((rule) => rule.native !== undefined) ||
+    ((_a = loaded.recall('dmf', tableName)) == null ? undefined : _a.attached) === true
+  );
 }
 
+/** It runs no statement for tables without DMFs, and never throws. */
+function repairDmfs(home, loaded, watched) {
+  const tables = watched.filter((one) => involvesDmfs(loaded, one)).map(({ tableName }) => tableName);
+  if (tables.length === 0) return { references: [], problems: [] };
+  const called = attempt(() => callWith(`${home.schema}.DQ_REPAIR_DMFS`, { tables }));
+  return called.ok
+    ? called.value
+    : { references: [], problems: tables.map((table) => ({ table, message: called.error })) };
+}
+
+/** Reads every item's rows in one statement or, if that fails, one by one, so that a bad item spoils only itself. */
 function readEach(items, partOf) {
   const found = new Map();
   if (items.length === 0) return found;
@@ -967,6 +1026,7 @@ function informationSchemaOf(table) {
   return `${quoteName(String(nameParts(table)[0]))}.INFORMATION_SCHEMA`;
 }
 
+/** One query for each database, as each costs Snowflake about as much as one for a single table. */
 function readAbout(tables, view, fields) {
   const listed = (names, at) => distinct(names.map((name) => quoteText(String(nameParts(name)[at])))).join(', ');
   const byDatabase = readEach(Array.from(groupedBy(tables, informationSchemaOf)), ([schema, names]) => ({
@@ -991,6 +1051,7 @@ function absenceOf(table) {
   return `${table} does not exist, or this role may not see it.`;
 }
 
+/** A table that is not there has no rows here. */
 function readTableFacts(tables) {
   const fields = {
     type: 'TABLE_TYPE',
@@ -1017,392 +1078,6 @@ function readColumnFacts(tables) {
   return readAbout(tables, 'COLUMNS', fields);
 }
 
-const REFERENCE_FIELDS = {
-  id: 'r.REF_ID',
-  dmf: 'ARRAY_CONSTRUCT(r.METRIC_DATABASE_NAME, r.METRIC_SCHEMA_NAME, r.METRIC_NAME)',
-  args: 'r.REF_ARGUMENTS',
-  status: 'r.SCHEDULE_STATUS',
-  filter: 'r.PROPERTIES:filter::VARCHAR',
-  grouped: 'r.PROPERTIES:within_group::VARCHAR IS NOT NULL',
-  name: 'e.EXPECTATION_NAME',
-  expression: 'e.EXPECTATION_EXPRESSION',
-};
-
-function kindOf({ type, dynamic, iceberg }) {
-  if (type === 'VIEW' || type === 'MATERIALIZED VIEW') return type;
-  if (dynamic) return 'DYNAMIC TABLE';
-  return iceberg ? 'ICEBERG TABLE' : 'TABLE';
-}
-
-function referencesOf(table, kind) {
-  const call = (name, domain) => `TABLE(${informationSchemaOf(table)}.DATA_METRIC_FUNCTION_${name}(
-      REF_ENTITY_NAME => ${quoteText(quoteQualified(table))}, REF_ENTITY_DOMAIN => '${domain}'))`;
-  const expectations = call('EXPECTATIONS', kind.endsWith('VIEW') ? 'view' : 'table');
-  return `${call('REFERENCES', 'table')} r LEFT JOIN ${expectations} e ON e.REF_ID = r.REF_ID`;
-}
-
-function attachedFrom(rows) {
-  var _a, _b, _c;
-  const all = new Map();
-  for (const { id, dmf, args = [], status = '', filter, grouped, name, expression = '' } of rows) {
-    const other = args.find((arg) => arg.columns !== undefined);
-    const attached =
-      (_a = all.get(id)) != null
-        ? _a
-        : {
-            id,
-            status,
-            filter,
-            grouped,
-            dmf: canonicalName(dmf),
-            columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
-            second:
-              other === undefined
-                ? undefined
-                : {
-                    table: canonicalName((_b = parseName(other.name)) != null ? _b : other.name.split('.')),
-                    columns: ((_c = other.columns) != null ? _c : []).map((column) => column.name),
-                  },
-            expectations: [],
-          };
-    if (name !== undefined) attached.expectations.push({ name, expression });
-    all.set(id, attached);
-  }
-  return Array.from(all.values());
-}
-
-function readAttached(tables) {
-  const found = new Map();
-  const present = [];
-  readTableFacts(tables).forEach((facts, table) => {
-    if (!facts.ok) found.set(table, facts);
-    else if (facts.value[0] === undefined) found.set(table, { ok: false, error: absenceOf(table) });
-    else present.push({ table, kind: kindOf(facts.value[0]) });
-  });
-  const references = readEach(present, ({ table, kind }) => ({
-    fields: REFERENCE_FIELDS,
-    from: referencesOf(table, kind),
-  }));
-  references.forEach((rows, { table, kind }) => {
-    found.set(table, rows.ok ? { ok: true, value: { kind, attached: attachedFrom(rows.value) } } : rows);
-  });
-  return found;
-}
-
-function associationSql({ dmf, columns, lambda, second, filter }) {
-  const names = columns.map(quoteName);
-  const args = names.slice();
-  if (lambda !== undefined) args.push(`${names.join(', ')} -> ${lambda}`);
-  if (second !== undefined) {
-    args.push(`TABLE(${quoteQualified(second.table)}(${second.columns.map(quoteName).join(', ')}))`);
-  }
-  return `${quoteQualified(dmf)} ON (${args.join(', ')})${filter === undefined ? '' : ` FILTER (${filter})`}`;
-}
-
-const SHARED_SUFFIX = '_SHARED';
-
-function wantedDmfs(home, { table, rules, countsRows, paused }) {
-  const wanted = flatMapped(rules, (rule) => {
-    var _a;
-    if (rule.native === undefined) return [];
-    const scheduled = !paused
-      ? ((_a = rule.schedule) != null ? _a : table == null ? undefined : table.spec.nativeSchedule) !== undefined
-      : false;
-    return [{ native: rule.native, expectationName: rule.row.expectationName, scheduled, rule }];
-  });
-  if ((table == null ? undefined : table.engine) !== 'dmf' || countsRows || wanted.length === 0) return wanted;
-  // Row checks pass on an emptied table, so the alert needs this to notice one.
-  const native = { dmf: `${SYSTEM_DMFS}ROW_COUNT`, columns: [], expectation: 'VALUE > 0' };
-  return wanted.concat({ native, expectationName: `${home.prefix}HAS_ROWS`, scheduled: false });
-}
-
-function identityOf({ dmf, columns, second }) {
-  return JSON.stringify([
-    dmf,
-    columns,
-    second == null ? undefined : second.table,
-    second == null ? undefined : second.columns,
-  ]);
-}
-
-function referenceTo({ dmf, columns, second }) {
-  return `DATA METRIC FUNCTION ${associationSql({ dmf, columns, second })}`;
-}
-
-function isOurs(attached, prefix) {
-  return attached.expectations.some(({ name }) => (name.startsWith(prefix) ? !name.endsWith(SHARED_SUFFIX) : false));
-}
-
-function expectationSql({ name, expression }) {
-  return `${quoteName(name)} (${expression})`;
-}
-
-function expectationsFor(wanted, suffix) {
-  return wanted.map(({ expectationName, native }) => ({
-    name: expectationName + suffix,
-    expression: native.expectation,
-  }));
-}
-
-function lacking(these, those) {
-  return these.filter(({ name }) => !those.some((other) => other.name === name));
-}
-
-function shareClauses(attached, wanted, prefix) {
-  const have = attached.expectations.filter(({ name }) => name.startsWith(prefix));
-  const want = expectationsFor(wanted, SHARED_SUFFIX);
-  return lacking(want, have)
-    .map((expectation) => `ADD EXPECTATION ${expectationSql(expectation)}`)
-    .concat(lacking(have, want).map(({ name }) => `DROP EXPECTATION ${quoteName(name)}`))
-    .map((clause) => `MODIFY ${referenceTo(attached)} ${clause}`);
-}
-
-function ownChange(native, wanted, attached, { prefix, role, running }) {
-  var _a, _b;
-  const want = expectationsFor(wanted, '');
-  const have =
-    (_a = attached == null ? undefined : attached.expectations.filter(({ name }) => name.startsWith(prefix))) != null
-      ? _a
-      : [];
-  const scheduled = wanted.some((one) => one.scheduled);
-  const setState = `MODIFY ${referenceTo(native)} ${scheduled ? 'RESUME' : 'SUSPEND'}`;
-  const isCurrent = lacking(want, have).length + lacking(have, want).length === 0;
-  if (attached !== undefined ? (isCurrent ? !attached.status.includes('DOES_NOT_EXIST') : false) : false) {
-    // A role that does not own the table is told SUSPENDED, whatever the truth.
-    const isRunning =
-      attached.status === 'SUSPENDED'
-        ? want.some(({ name }) => running.includes(name))
-        : attached.status.startsWith('STARTED');
-    return { kind: 'keep', clauses: isRunning === scheduled ? [] : [setState] };
-  }
-  const all = want.concat(lacking((_b = attached == null ? undefined : attached.expectations) != null ? _b : [], have));
-  const add =
-    `ADD DATA METRIC FUNCTION ${associationSql(native)} EXPECTATION ${all.map(expectationSql).join(', ')}` +
-    (role === undefined ? '' : ` EXECUTE AS ROLE ${quoteName(role)}`);
-  const clauses = scheduled ? [add] : [add, setState];
-  if (attached === undefined) return { kind: 'attach', clauses };
-  return { kind: 'change', clauses: [`DROP ${referenceTo(native)}`].concat(clauses) };
-}
-
-function refusalOf({ native }, holder) {
-  var _a, _b;
-  const taken = `${associationSql(Object.assign(Object.assign({}, native), { lambda: undefined, filter: undefined }))} is attached already`;
-  if ('native' in holder) {
-    if (holder.native.lambda === native.lambda ? holder.native.filter === native.filter : false) return undefined;
-    return `${taken}, with another condition, for the rule ${(_b = (_a = holder.rule) == null ? undefined : _a.ruleName) != null ? _b : ''}. Merge the two rules.`;
-  }
-  if (holder.grouped) return `${taken} by someone else, and measures groups. Drop that one, or use engine: 'scan'.`;
-  if (native.lambda === undefined ? holder.filter === native.filter : false) return undefined;
-  return `${taken} by someone else, and its condition may not be this rule's. Drop that one, or use engine: 'scan'.`;
-}
-
-function dmfChanges(wanted, attached, ownership) {
-  const { prefix } = ownership;
-  const groups = groupedBy(wanted, ({ native }) => identityOf(native));
-  const present = indexedBy(attached, identityOf);
-  const changes = [];
-  const refusals = [];
-  present.forEach((found, identity) => {
-    const ours = found.expectations.filter(({ name }) => name.startsWith(prefix));
-    if (groups.has(identity) || ours.length === 0) return;
-    const isOnlyOurs = isOurs(found, prefix) ? ours.length === found.expectations.length : false;
-    const clauses = isOnlyOurs ? [`DROP ${referenceTo(found)}`] : shareClauses(found, [], prefix);
-    changes.push({ kind: 'detach', wanted: [], clauses });
-  });
-  groups.forEach((group, identity) => {
-    const found = present.get(identity);
-    const theirs = (found !== undefined ? !isOurs(found, prefix) : false) ? found : undefined;
-    const accepted = group.filter((one) => {
-      var _a;
-      const reason = refusalOf(one, (_a = theirs != null ? theirs : group[0]) != null ? _a : one);
-      if (reason !== undefined) refusals.push({ wanted: one, reason });
-      return reason === undefined;
-    });
-    if (theirs !== undefined) {
-      const clauses = shareClauses(theirs, accepted, prefix);
-      changes.push({ kind: clauses.length === 0 ? 'keep' : 'change', wanted: accepted, clauses, id: theirs.id });
-    } else if (accepted[0] !== undefined) {
-      changes.push(
-        Object.assign(Object.assign({}, ownChange(accepted[0].native, accepted, found, ownership)), {
-          wanted: accepted,
-          id: found == null ? undefined : found.id,
-        }),
-      );
-    }
-  });
-  return { changes, refusals };
-}
-
-const PLACEHOLDER_SCHEDULE = '60 MINUTE';
-
-function scheduleOnTable(tableName) {
-  const { columns, rows } = execute(
-    `SHOW PARAMETERS LIKE 'DATA_METRIC_SCHEDULE' IN TABLE ${quoteQualified(tableName)}`,
-  );
-  const cell = (name) => {
-    var _a;
-    return (_a = rows[0]) == null ? undefined : _a[columns.indexOf(name)];
-  };
-  const value = cell('value');
-  return (typeof value === 'string' ? (value !== '' ? Boolean(cell('level')) : false) : false) ? value : undefined;
-}
-
-function chooseSchedule({ tableName, table, rules }, need) {
-  const written = [table == null ? undefined : table.spec.nativeSchedule].concat(rules.map((rule) => rule.schedule));
-  const asked = distinct(flatMapped(written, (schedule) => (schedule === undefined ? [] : [schedule])));
-  const first = asked[0];
-  const target = first != null ? first : PLACEHOLDER_SCHEDULE;
-  const problem =
-    asked.length > 1
-      ? `A table has one schedule, and its rules ask for ${asked.map(quoteText).join(' and ')}. The first holds.`
-      : undefined;
-  const { ours } = need;
-  if (!need.isAttaching ? ours === target || (ours != null ? ours : first) === undefined : false)
-    return { ours, holds: ours, problem };
-  const current = scheduleOnTable(tableName);
-  const isStillOurs =
-    ours !== undefined ? (current == null ? undefined : current.toUpperCase()) === ours.toUpperCase() : false;
-  if ((current == null ? undefined : current.toUpperCase()) === target.toUpperCase()) {
-    return { ours: isStillOurs ? target : undefined, holds: target, problem };
-  }
-  if (first === undefined ? (current === undefined ? need.hasOthers : !isStillOurs) : false) return {};
-  if (need.hasOthers ? !isStillOurs : false) {
-    return { problem: `Other DMFs run on this table's schedule, so it is not changed to ${quoteText(target)}.` };
-  }
-  return { set: target, ours: target, holds: target, problem };
-}
-
-function setSchedule(tableName, kind, schedule) {
-  const clause =
-    schedule === undefined ? 'UNSET DATA_METRIC_SCHEDULE' : `SET DATA_METRIC_SCHEDULE = ${quoteText(schedule)}`;
-  alterDmfs(tableName, kind, clause);
-}
-
-const TABLES_PER_READ = 10;
-
-function dmfMemory(tableName, state) {
-  return { kind: 'dmf', tableName, item: '', state };
-}
-
-function reconcileTable(home, loaded, watched, found, outcome) {
-  var _a;
-  const { tableName } = watched;
-  const { prefix } = home;
-  const before = loaded.recall('dmf', tableName);
-  const wanted = wantedDmfs(home, watched);
-  const ownership = {
-    prefix,
-    role: loaded.moment.role,
-    running: (_a = before == null ? undefined : before.running) != null ? _a : [],
-  };
-  let state = before;
-  const remember = (next) => {
-    writeRows([memoryInsert(home, [dmfMemory(tableName, next)])]);
-    state = next;
-  };
-  const others = found.attached.filter((attached) => !isOurs(attached, prefix));
-  const complain = (message, rule) => {
-    outcome.problems.push({ table: tableName, rule: rule == null ? undefined : rule.ruleName, message });
-  };
-  let planned = dmfChanges(wanted, found.attached, ownership);
-  if (wanted.length > 0) {
-    const isAttaching = planned.changes.some(({ kind }) => kind === 'attach');
-    const choice = chooseSchedule(watched, {
-      ours: before == null ? undefined : before.schedule,
-      isAttaching,
-      hasOthers: others.length > 0,
-    });
-    // Written first, so that a run that ends halfway leaves nothing that we would not clear away later.
-    if ((before == null ? undefined : before.attached) !== true || before.schedule !== choice.ours) {
-      remember(Object.assign(Object.assign({}, before), { attached: true, schedule: choice.ours }));
-    }
-    if (choice.problem !== undefined) complain(choice.problem);
-    if (choice.set !== undefined) {
-      setSchedule(tableName, found.kind, choice.set);
-      // A new schedule may wake suspended DMFs.
-      const again = readAttached([tableName]).get(tableName);
-      if ((again == null ? undefined : again.ok) === true)
-        planned = dmfChanges(wanted, again.value.attached, ownership);
-    }
-    outcome.schedule = choice.holds;
-    outcome.scheduleWasSet = choice.set !== undefined;
-  }
-  for (const { wanted: refused, reason } of planned.refusals) complain(reason, refused.rule);
-  const alterAs = found.kind === 'MATERIALIZED VIEW' ? 'VIEW' : found.kind;
-  const running = [];
-  for (const change of planned.changes) {
-    const ran = attempt(() => change.clauses.forEach((clause) => alterDmfs(tableName, alterAs, clause)));
-    // After a failure it counts as the opposite of what is wanted, so that the next run tries again.
-    if (change.wanted.some((one) => one.scheduled) === ran.ok) {
-      running.push(...change.wanted.map((one) => one.expectationName));
-    }
-    if (ran.ok) outcome.done.push(change);
-    else if (change.wanted.length === 0) complain(ran.error);
-    else for (const { rule } of change.wanted) complain(ran.error, rule);
-  }
-  if (
-    (state == null ? undefined : state.attached) === true
-      ? wanted.length > 0
-        ? running.join() !== ownership.running.join()
-        : false
-      : false
-  ) {
-    remember(Object.assign(Object.assign({}, state), { running }));
-  }
-  const hadLostAll =
-    (before == null ? undefined : before.attached) === true ? found.attached.length === others.length : false;
-  outcome.repaired = hadLostAll ? outcome.done.some(({ kind }) => kind === 'attach') : false;
-  if (
-    wanted.length === 0
-      ? (before == null ? undefined : before.attached) === true
-        ? outcome.problems.length === 0
-        : false
-      : false
-  ) {
-    const isBare = found.attached.every(({ expectations }) =>
-      expectations.every(({ name }) => name.startsWith(prefix)),
-    );
-    if (before.schedule !== undefined ? (others.length === 0 ? isBare : false) : false)
-      setSchedule(tableName, found.kind, undefined);
-    remember({ attached: false });
-  }
-}
-
-function outcomeFor(home, loaded, watched, found) {
-  const { tableName } = watched;
-  const outcome = { tableName, done: [], problems: [], scheduleWasSet: false, repaired: false };
-  const ran =
-    (found == null ? undefined : found.ok) === true
-      ? attempt(() => reconcileTable(home, loaded, watched, found.value, outcome))
-      : found;
-  // A table that is gone and has no rules has nothing left to detach.
-  if (
-    (ran == null ? undefined : ran.ok) === false
-      ? (found == null ? undefined : found.ok) === true || watched.rules.length > 0
-      : false
-  ) {
-    outcome.problems.push({ table: tableName, message: ran.error });
-  }
-  return outcome;
-}
-
-function reconcileDmfs(home, loaded, tables) {
-  const involved = tables.filter(({ tableName, rules }) => {
-    var _a;
-    return (
-      rules.some((rule) => rule.native !== undefined) ||
-      ((_a = loaded.recall('dmf', tableName)) == null ? undefined : _a.attached) === true
-    );
-  });
-  return flatMapped(
-    inGroupsOf(involved, TABLES_PER_READ, () => 1),
-    (group) => {
-      const found = readAttached(group.map(({ tableName }) => tableName));
-      return group.map((watched) => outcomeFor(home, loaded, watched, found.get(watched.tableName)));
-    },
-  );
-}
-
 function typeInWords({ type, precision, scale, length }) {
   if (type === 'NUMBER' ? precision !== undefined : false) return `NUMBER(${precision},${scale != null ? scale : 0})`;
   return length === undefined ? String(type) : `${String(type)}(${length})`;
@@ -1416,6 +1091,7 @@ function isAsDeclared(declared, found) {
     : false;
 }
 
+/** How a table's columns, in their order, differ from those that a rule expects: one phrase each. */
 function columnDifferences(wanted, columns) {
   var _a, _b;
   const present = indexedBy(columns, (column) => column.name);
@@ -1445,6 +1121,7 @@ function columnDifferences(wanted, columns) {
   return differences;
 }
 
+/** The columns that only `columns` has, each with the name of the nearest shared column before it. */
 function strays(columns, others) {
   const shared = new Set(others.map(({ name }) => name));
   const found = [];
@@ -1464,6 +1141,7 @@ function retyped(was, now) {
   ];
 }
 
+/** Without an origin, a new name in an old one's place and of its type is taken for a rename. */
 function schemaChanges(before, after, origins) {
   const changes = [];
   const gone = new Set(strays(before, after));
@@ -1506,6 +1184,10 @@ function changeInWords(change) {
   return phrases[change.changeType];
 }
 
+/**
+ * Where new column names came from, by the events of the SCHEMA_CHANGE_COUNT association `id`.
+ * Empty if there is none or its log cannot be read: renames are then inferred.
+ */
 function readOrigins(id, since) {
   var _a;
   const origins = new Map();
@@ -1548,6 +1230,7 @@ function driftOf(loaded, tableName, facts, id) {
   return before === undefined ? [] : schemaChanges(before.columns, columns, readOrigins(id, before.since));
 }
 
+/** `referenceOf` gives the REF_ID of a rule's DMF, if Snowflake runs one for it. */
 function measureByColumns(home, loaded, rules, referenceOf) {
   const own = rules.filter(({ method }) => method.by === 'columns');
   const lists = readColumnFacts(distinct(own.map((rule) => rule.tableName)));
@@ -1587,6 +1270,10 @@ function measureByColumns(home, loaded, rules, referenceOf) {
   return { readings, changes };
 }
 
+/** Ends the name of our expectation on an association that someone else made, and that we must never drop. */
+const SHARED_SUFFIX = '_SHARED';
+
+/** Undefined for NULL. The value of an expectation comes as text. */
 function numberIn(cell) {
   if (cell === null || cell === undefined) return undefined;
   if (typeof cell === 'number') return cell;
@@ -1600,6 +1287,7 @@ function selectColumns(table, columns) {
   return `SELECT ${columns.map(quoteName).join(', ')} FROM ${quoteQualified(table)}`;
 }
 
+/** A query for the DMF's value that needs no association; undefined where Snowflake has none. */
 function directQuery(table, { dmf, columns, lambda, second, filter }) {
   const builtIn = dmf.startsWith(SYSTEM_DMFS) ? dmf.slice(SYSTEM_DMFS.length) : '';
   if (filter !== undefined) return undefined;
@@ -1623,6 +1311,7 @@ function evaluateExpectations(table) {
   return new Map(rows.map(([name, value]) => [String(name).replace(SHARED_SUFFIX, ''), value]));
 }
 
+/** Measures one table's rules. `whyUnattached` has what went wrong, in this run, with attaching a rule. */
 function measureByDmf(rules, table, whyUnattached) {
   let evaluated;
   function valueOf(rule, native) {
@@ -1684,6 +1373,7 @@ function halves(items) {
   return [items.slice(0, middle), items.slice(middle)];
 }
 
+/** `readable` spares a second look at a table that is known to be there. */
 function askOrSplit(questions, answers, readable) {
   const got = attempt(() => askTogether(questions));
   if (got.ok) {
@@ -1737,6 +1427,10 @@ function readingFrom(answers, question) {
   return { value: numbers.value[0], rows: numbers.value[1], base: numbers.value[2] };
 }
 
+/**
+ * Measures the rules that have SQL, and counts the rows of each table that a rule reads.
+ * Rules that are `suspect` go apart, so that one broken rule does not cost a search on every run.
+ */
 function measureBySql(rules, isSuspect) {
   const scanning = rules.filter(({ method }) => method.by === 'sql' || method.by === 'dmf');
   const asked = new Map();
@@ -1771,14 +1465,17 @@ function measureBySql(rules, isSuspect) {
   return { readings, tables };
 }
 
+/** How many earlier values a band needs, and how many it uses. */
 const BAND_LEARNS_FROM = 5;
 
 const BAND_REMEMBERS = 30;
 
+/** Make the median and the mean absolute deviation of normal data equal its standard deviation. */
 const MEDIAN_DEVIATION_SCALE = 1.4826;
 
 const MEAN_DEVIATION_SCALE = 1.2533;
 
+/** A flat history has no spread, and would make an anomaly of any change. */
 const LEAST_RELATIVE_SPREAD = 0.01;
 
 function middleOf(values) {
@@ -1788,6 +1485,7 @@ function middleOf(values) {
   return (((_a = sorted[Math.floor(half)]) != null ? _a : 0) + ((_b = sorted[Math.ceil(half)]) != null ? _b : 0)) / 2;
 }
 
+/** Where the next value should lie, by median and MAD, so that one earlier spike does not hide the next. */
 function learntBand(history, sensitivity) {
   const middle = middleOf(history);
   const deviations = history.map((value) => Math.abs(value - middle));
@@ -1799,6 +1497,7 @@ function learntBand(history, sensitivity) {
   return { min: middle - sensitivity * spread, max: middle + sensitivity * spread };
 }
 
+/** How many earlier values a limit needs. */
 function historyNeeded(limit) {
   if (limit.kind === 'band') return BAND_LEARNS_FROM;
   return limit.kind === 'change' ? 1 : 0;
@@ -1838,6 +1537,7 @@ function holdTo(limit, value, base, history) {
   return { inside, lowerBound: last - room, upperBound: last + room };
 }
 
+/** `history` holds the earlier values, oldest first. */
 function judge(criteria, measured, history = []) {
   var _a, _b;
   const { value, rows } = measured;
@@ -1922,6 +1622,7 @@ function countOf(count, noun) {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** On one line, and never cut through a surrogate pair. */
 function clipped(text, max) {
   const line = text.replace(/\s+/g, ' ').trim();
   return line.length <= max ? line : line.slice(0, max - 3).replace(/[\ud800-\udbff]$/, '') + '...';
@@ -1933,6 +1634,7 @@ function spanInWords(span) {
   return span < ONE_MINUTE ? 'under a minute' : countOf(Math.round(span / ONE_MINUTE), 'minute');
 }
 
+/** Snowflake quotes the value that it could not convert. Errors from before any row is read quote only names. */
 function withoutRowValues(error) {
   if (/SQL compilation error|does not exist|not authorized/i.test(error)) return error;
   return error.replace(/['"][^]*['"]/, "'...'").replace(/\b(value|expression:?) +[-+\d[{(][^]*/i, '$1 ...');
@@ -1940,6 +1642,7 @@ function withoutRowValues(error) {
 
 const AGE_UNIT = 'seconds old';
 
+/** Fifteen digits hide the noise of binary fractions. */
 function numberInWords(value, digits = 15) {
   const text = String(Number.isInteger(value) ? value : Number(value.toPrecision(digits)));
   return text.replace(/^(-?\d+)/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
@@ -2007,6 +1710,7 @@ function resultOf(rule, stamp, what) {
   );
 }
 
+/** JSON has no NaN or infinity. */
 function ifFinite(value) {
   return (value !== undefined ? Number.isFinite(value) : false) ? value : undefined;
 }
@@ -2031,6 +1735,7 @@ function readingResult(rule, stamp, reading, history) {
 
 const FIRST_LOOK_BACK = 7 * ONE_DAY;
 
+/** Undefined where the number alone cannot decide. */
 function nativeResult(rule, { at, text }, runId) {
   var _a;
   // A NULL result is stored as 0, so a row with no value is a run that measured nothing.
@@ -2054,6 +1759,7 @@ function nativeResult(rule, { at, text }, runId) {
   return readingResult(rule, stamp, { value }, []);
 }
 
+/** Oldest first, and each only once. `references` has each rule's REF_ID. */
 function readNativeResults(loaded, references) {
   if (references.size === 0) return [];
   const { now, id: runId } = loaded.moment;
@@ -2095,6 +1801,7 @@ function tablesReadBy(rule) {
   return [rule.tableName].concat((_b = (_a = rule.row.spec) == null ? undefined : _a.reads) != null ? _b : []);
 }
 
+/** Read before measuring, so that a change during the run shows at the next. */
 function readInputs(tables) {
   const rules = flatMapped(tables, ({ table, rules: own }) =>
     (table == null ? undefined : table.spec.skipUnchanged) === true ? own : [],
@@ -2122,6 +1829,7 @@ function readInputs(tables) {
   return inputs;
 }
 
+/** The rule's last result, dated now; undefined if it has to be measured. */
 function carriedResult(recorder, rule, inputs, stamp) {
   var _a;
   const last = (_a = recorder.lastResult(rule)) == null ? undefined : _a.state;
@@ -2132,6 +1840,7 @@ function carriedResult(recorder, rule, inputs, stamp) {
   return Object.assign(Object.assign({}, resultOf(rule, stamp, last)), { source: 'CARRIED' });
 }
 
+/** There is a result only while the table is empty, and once when it has rows again. */
 function hasRowsResult(loaded, { tableName, countsRows }, seen) {
   var _a;
   const { hasRows, rows } = seen.reading;
@@ -2176,7 +1885,7 @@ class Checker {
     // Whole seconds on top of the database's clock, which JavaScript's need not agree with.
     const measurementTime = loaded.moment.now + Math.floor((began - this.startedAt) / 1000) * ONE_SECOND;
     const stamp = { runId: loaded.moment.id, measurementTime, source: 'MEASURED' };
-    const references = this.repairDmfs(jobs);
+    const references = this.repair(jobs);
     this.readNative(references);
     const carried = new Map();
     const all = flatMapped(jobs, (job) => job.rules);
@@ -2225,17 +1934,18 @@ class Checker {
     return Object.assign(Object.assign({}, result), { inputs: this.inputs.get(rule) });
   }
   /** Gives the REF_ID of each rule that Snowflake runs on a schedule of its own. */
-  repairDmfs(jobs) {
+  repair(jobs) {
+    var _a;
     const mayAttach = jobs
       .map((job) => job.watched)
       .filter(({ table }) => (table == null ? undefined : table.engine) === 'dmf' || this.loaded.engine !== 'scan');
+    const repair = repairDmfs(this.home, this.loaded, mayAttach);
+    this.warnings.push(...repair.problems);
+    const ids = indexedBy(repair.references, ruleKey);
     const references = new Map();
-    for (const { done, problems } of reconcileDmfs(this.home, this.loaded, mayAttach)) {
-      this.warnings.push(...problems);
-      for (const { id, kind, wanted } of done) {
-        if (id === undefined || kind !== 'keep') continue;
-        for (const { rule, scheduled } of wanted) if (scheduled ? rule !== undefined : false) references.set(rule, id);
-      }
+    for (const rule of flatMapped(mayAttach, ({ rules }) => rules)) {
+      const id = (_a = ids.get(ruleKey(rule))) == null ? undefined : _a.id;
+      if (id !== undefined) references.set(rule, id);
     }
     return references;
   }
@@ -2270,6 +1980,7 @@ class Checker {
 
 const OUR_SOURCES = ['MEASURED', 'CARRIED', 'NATIVE'];
 
+/** Ends the incidents of rules that were removed or switched off. Other tools' results have no rule here, and stay. */
 function retireOrphans({ tables, recorder }) {
   var _a, _b;
   const live = new Set(
@@ -2307,6 +2018,7 @@ function summaryOf(runId, results, warnings) {
   };
 }
 
+/** A rule that could not be measured counts as failed, and so does a run that measured nothing. */
 function raiseFrom(summary, floor) {
   if (summary.rules === 0) throw new Error('No rule was checked: all that were asked for are switched off or paused.');
   const bad = summary.problems.filter(({ severity }) => isAtLeast(severity, floor));
@@ -2319,6 +2031,7 @@ function raiseFrom(summary, floor) {
 
 const CHECKPOINT_MILLIS = 60000;
 
+/** A long run writes as it goes, so that one which is cut short keeps most of its work. */
 function runJobs(home, loaded, jobs) {
   retireOrphans(loaded);
   const checker = new Checker(home, loaded, jobs);
@@ -2334,6 +2047,7 @@ function runJobs(home, loaded, jobs) {
   return summaryOf(loaded.moment.id, checker.results, checker.warnings);
 }
 
+/** A worker's share of what its graph planned. Each batch is announced first, so that we know what a worker died on. */
 function runShare(home, graph, worker) {
   var _a;
   const share = readRows(unfinishedWorkPart(home, graph)).filter(({ state }) => state.worker === worker);

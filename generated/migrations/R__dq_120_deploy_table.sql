@@ -1029,6 +1029,14 @@ function dmfChanges(wanted, attached, ownership) {
   return { changes, refusals };
 }
 
+function involvesDmfs(loaded, { tableName, rules }) {
+  var _a;
+  return (
+    rules.some((rule) => rule.native !== undefined) ||
+    ((_a = loaded.recall('dmf', tableName)) == null ? undefined : _a.attached) === true
+  );
+}
+
 /** Snowflake wants a schedule before the first DMF, even one that stays suspended. */
 const PLACEHOLDER_SCHEDULE = '60 MINUTE';
 
@@ -1185,13 +1193,7 @@ function outcomeFor(home, loaded, watched, found) {
 }
 
 function reconcileDmfs(home, loaded, tables) {
-  const involved = tables.filter(({ tableName, rules }) => {
-    var _a;
-    return (
-      rules.some((rule) => rule.native !== undefined) ||
-      ((_a = loaded.recall('dmf', tableName)) == null ? undefined : _a.attached) === true
-    );
-  });
+  const involved = tables.filter((watched) => involvesDmfs(loaded, watched));
   return flatMapped(
     inGroupsOf(involved, TABLES_PER_READ, () => 1),
     (group) => {

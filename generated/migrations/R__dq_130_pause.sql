@@ -65,11 +65,6 @@ function nameParts(name) {
   return parts;
 }
 
-/** A canonical or written name as SQL. It is parsed first, so nothing but a name gets through. */
-function quoteQualified(name) {
-  return nameParts(name).map(quoteName).join('.');
-}
-
 const EVERY_TABLE = { sql: 'TRUE', binds: [] };
 
 function theseTables(tables) {
@@ -92,6 +87,17 @@ function execute(sqlText, binds = []) {
   const rows = [];
   while (cursor.next()) rows.push(columns.map((_, i) => cursor.getColumnValue(i + 1)));
   return { columns, rows, queryId: statement.getQueryId() };
+}
+
+/** The first value of the first row. */
+function scalar(sqlText, binds = []) {
+  var _a;
+  return (_a = execute(sqlText, binds).rows[0]) == null ? undefined : _a[0];
+}
+
+/** Calls one of our procedures that takes OPTIONS. */
+function callWith(procedure, options) {
+  return scalar(`CALL ${procedure}(PARSE_JSON(?))`, [JSON.stringify(options)]);
 }
 
 /** What Snowflake throws is not an instance of Error. */
@@ -127,6 +133,35 @@ function setAlert(home, table, paused) {
   if ((table == null ? undefined : table.engine) !== 'dmf' || table.driver === undefined) return;
   const alert = `${home.schema}.${quoteName(String(nameParts(table.driver).pop()))}`;
   execute(`ALTER ALERT IF EXISTS ${alert} ${paused ? 'SUSPEND' : 'RESUME'}`);
+}
+
+function involvesDmfs(loaded, { tableName, rules }) {
+  var _a;
+  return (
+    rules.some((rule) => rule.native !== undefined) ||
+    ((_a = loaded.recall('dmf', tableName)) == null ? undefined : _a.attached) === true
+  );
+}
+
+/** It runs no statement for tables without DMFs, and never throws. */
+function repairDmfs(home, loaded, watched) {
+  const tables = watched.filter((one) => involvesDmfs(loaded, one)).map(({ tableName }) => tableName);
+  if (tables.length === 0) return { references: [], problems: [] };
+  const called = attempt(() => callWith(`${home.schema}.DQ_REPAIR_DMFS`, { tables }));
+  return called.ok
+    ? called.value
+    : { references: [], problems: tables.map((table) => ({ table, message: called.error })) };
+}
+
+function countOf(count, noun) {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Least to most serious. */
+const SEVERITIES = ['warning', 'error', 'critical'];
+
+function isAtLeast(severity, floor) {
+  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(floor);
 }
 
 /** Cuts a list, in order, into groups whose weights add up to `limit` at most. A heavier item is a group by itself. */
@@ -185,47 +220,59 @@ function uniqueBy(items, keyOf) {
   return flatMapped(Array.from(groupedBy(items, keyOf).values()), (group) => group.slice(0, 1));
 }
 
-/** Snowflake advises at most 1 MB a statement, bound values included, and a character may take three bytes. */
-const MAX_BOUND_CHARACTERS = 300000;
-
-function cellSql(field, type) {
-  const cell = `f.VALUE:"${field}"`;
-  const time = `TO_TIMESTAMP_LTZ(${cell}::NUMBER(38, 0), 6)`;
-  const forms = {
-    text: `${cell}::VARCHAR`,
-    number: `${cell}::NUMBER(38, 0)`,
-    float: `${cell}::FLOAT`,
-    boolean: `${cell}::BOOLEAN`,
-    time,
-    timeOrNow: `COALESCE(${time}, CURRENT_TIMESTAMP())`,
-    variant: cell,
-  };
-  return forms[type];
-}
-
-function columnOf(field) {
-  return field.replace(/[A-Z]/g, '_$\u0026').toUpperCase();
-}
-
-/** Runs `statement` over the rows, which it is given as a SELECT, as few times as their size allows. */
-function withRows(source, statement) {
-  const cells = Object.entries(source.columns).map(([field, type]) => `${cellSql(field, type)} AS ${columnOf(field)}`);
-  const sqlText = statement(`SELECT ${cells.join(', ')} FROM TABLE(FLATTEN(INPUT => PARSE_JSON(?))) f`);
-  const texts = source.rows.map((row) => JSON.stringify(row));
-  for (const group of inGroupsOf(texts, MAX_BOUND_CHARACTERS, (text) => text.length)) {
-    execute(sqlText, [`[${group.join(',')}]`]);
+/** A procedure's OPTIONS. Keys may be in any letter case; an unknown one is refused, as it may be a misspelt filter. */
+class GivenOptions {
+  constructor(given, known) {
+    this.values = new Map();
+    if (given === undefined || given === null) return;
+    if (typeof given !== 'object' || Array.isArray(given)) {
+      throw new Error(`OPTIONS must be an object, such as PARSE_JSON('{"table": "ORDERS"}').`);
+    }
+    for (const [written, value] of Object.entries(given)) {
+      const key = known.find((name) => name.toLowerCase() === written.toLowerCase());
+      if (key === undefined) throw new Error(`There is no option "${written}". Use: ${known.join(', ')}.`);
+      this.values.set(key, value);
+    }
   }
-}
-
-/** For use inside a transaction. */
-function insertRows(insert) {
-  const names = Object.keys(insert.columns).map(columnOf).join(', ');
-  withRows(insert, (select) => `INSERT INTO ${insert.table} (${names}) ${select}`);
-}
-
-/** Writes all or nothing. With no rows it runs no statement. */
-function writeRows(inserts) {
-  if (inserts.some((insert) => insert.rows.length > 0)) inTransaction(() => inserts.forEach(insertRows));
+  typed(key, type, wanted) {
+    const value = this.values.get(key);
+    if (this.values.has(key) ? typeof value !== type : false) throw new Error(`The option "${key}" must be ${wanted}.`);
+    return value;
+  }
+  raw(key) {
+    return this.values.get(key);
+  }
+  text(key) {
+    return this.typed(key, 'string', 'text');
+  }
+  number(key) {
+    return this.typed(key, 'number', 'a number');
+  }
+  flag(key) {
+    return this.typed(key, 'boolean', 'true or false') === true;
+  }
+  severity(key) {
+    const written = this.text(key);
+    const severity = SEVERITIES.find((name) => name === (written == null ? undefined : written.toLowerCase()));
+    if (written !== undefined ? severity === undefined : false) {
+      throw new Error(`The option "${key}" must be one of: ${SEVERITIES.join(', ')}.`);
+    }
+    return severity;
+  }
+  /** The full names in `table` and `tables`; undefined if neither is given. */
+  tables(home) {
+    if (!this.values.has('table') ? !this.values.has('tables') : false) return undefined;
+    const many = this.values.has('tables') ? this.values.get('tables') : [];
+    if (!Array.isArray(many)) throw new Error('The option "tables" must be a list of names.');
+    const all = many.concat(this.values.has('table') ? [this.text('table')] : []);
+    // What is no name stays as written, as in DQ_RULE_ROWS, so that its rules can be asked for and shown as ERROR.
+    return distinct(
+      all.map((name) => {
+        var _a;
+        return (_a = fullName(home, String(name))) != null ? _a : String(name).trim();
+      }),
+    );
+  }
 }
 
 // Shared with the procedures, so this file keeps to ES2017.
@@ -282,204 +329,8 @@ function readParts(parts) {
   return Object.assign(Object.assign({}, found), { moment: (_c = found.moment) == null ? undefined : _c[0] });
 }
 
-function memoryPart(home, kind, scope) {
-  return {
-    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
-    binds: scope.binds,
-  };
-}
-
-/** The work that a graph has planned and not finished. */
-function unfinishedWorkPart(home, graph) {
-  return memoryPart(home, 'work', { sql: `ITEM = ? AND STATE:phase::VARCHAR <> 'done'`, binds: [graph] });
-}
-
-function memoryInsert(home, rows) {
-  return {
-    table: `${home.schema}.DQ_STATE_LOG`,
-    columns: { kind: 'text', tableName: 'text', item: 'text', recordedAt: 'timeOrNow', state: 'variant' },
-    rows,
-  };
-}
-
-function isPaused(pauses, table) {
-  var _a;
-  const own = pauses.filter((pause) => pause.tableName === table || pause.tableName === '*');
-  return (
-    ((_a = own.sort((a, b) => {
-      var _a, _b;
-      return ((_a = b.recordedAt) != null ? _a : 0) - ((_b = a.recordedAt) != null ? _b : 0);
-    })[0]) == null
-      ? undefined
-      : _a.state.paused) === true
-  );
-}
-
-/**
- * Snowflake's guide alters the DMFs of every kind of table with ALTER TABLE, but accounts are reported to refuse that
- * for an Iceberg table, and to take ALTER DYNAMIC TABLE. So both are tried, the kind's own command first.
- */
-function alterDmfs(tableName, kind, clause) {
-  const alterAs = (word) => execute(`ALTER ${word} ${quoteQualified(tableName)} ${clause}`);
-  const own = attempt(() => alterAs(kind));
-  if (own.ok) return;
-  const plain = kind.endsWith(' TABLE') ? attempt(() => alterAs('TABLE')) : own;
-  if (!plain.ok) throw new Error(plain.error === own.error ? own.error : `${own.error} As ALTER TABLE: ${plain.error}`);
-}
-
-/** Reads every item's rows in one statement or, if that fails, one by one, so that a bad item spoils only itself. */
-function readEach(items, partOf) {
-  const found = new Map();
-  if (items.length === 0) return found;
-  const together = attempt(() => {
-    const parts = {};
-    items.forEach((item, at) => (parts[`part${at}`] = partOf(item)));
-    return readParts(parts);
-  });
-  items.forEach((item, at) => {
-    var _a;
-    if (together.ok) found.set(item, { ok: true, value: (_a = together.value[`part${at}`]) != null ? _a : [] });
-    else if (items.length === 1) found.set(item, together);
-    else readEach([item], partOf).forEach((rows) => found.set(item, rows));
-  });
-  return found;
-}
-
-function informationSchemaOf(table) {
-  return `${quoteName(String(nameParts(table)[0]))}.INFORMATION_SCHEMA`;
-}
-
-/** One query for each database, as each costs Snowflake about as much as one for a single table. */
-function readAbout(tables, view, fields) {
-  const listed = (names, at) => distinct(names.map((name) => quoteText(String(nameParts(name)[at])))).join(', ');
-  const byDatabase = readEach(Array.from(groupedBy(tables, informationSchemaOf)), ([schema, names]) => ({
-    fields: Object.assign(Object.assign({}, fields), { inSchema: 'TABLE_SCHEMA', inTable: 'TABLE_NAME' }),
-    from: `${schema}.${view} WHERE TABLE_SCHEMA IN (${listed(names, 1)}) AND TABLE_NAME IN (${listed(names, 2)})`,
-  }));
-  const found = new Map();
-  byDatabase.forEach((rows, [, names]) => {
-    var _a;
-    const own = groupedBy(rows.ok ? rows.value : [], (row) => canonicalName([row.inSchema, row.inTable]));
-    for (const name of names) {
-      found.set(
-        name,
-        rows.ok ? { ok: true, value: (_a = own.get(canonicalName(nameParts(name).slice(1)))) != null ? _a : [] } : rows,
-      );
-    }
-  });
-  return found;
-}
-
-function absenceOf(table) {
-  return `${table} does not exist, or this role may not see it.`;
-}
-
-/** A table that is not there has no rows here. */
-function readTableFacts(tables) {
-  const fields = {
-    type: 'TABLE_TYPE',
-    dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
-    iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
-    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
-    rows: 'ROW_COUNT',
-    bytes: 'BYTES',
-    created: micros('CREATED'),
-    altered: micros('LAST_ALTERED'),
-  };
-  return readAbout(tables, 'TABLES', fields);
-}
-
-const REFERENCE_FIELDS = {
-  id: 'r.REF_ID',
-  dmf: 'ARRAY_CONSTRUCT(r.METRIC_DATABASE_NAME, r.METRIC_SCHEMA_NAME, r.METRIC_NAME)',
-  args: 'r.REF_ARGUMENTS',
-  status: 'r.SCHEDULE_STATUS',
-  filter: 'r.PROPERTIES:filter::VARCHAR',
-  grouped: 'r.PROPERTIES:within_group::VARCHAR IS NOT NULL',
-  name: 'e.EXPECTATION_NAME',
-  expression: 'e.EXPECTATION_EXPRESSION',
-};
-
-function kindOf({ type, dynamic, iceberg }) {
-  if (type === 'VIEW' || type === 'MATERIALIZED VIEW') return type;
-  if (dynamic) return 'DYNAMIC TABLE';
-  return iceberg ? 'ICEBERG TABLE' : 'TABLE';
-}
-
-function referencesOf(table, kind) {
-  const call = (name, domain) => `TABLE(${informationSchemaOf(table)}.DATA_METRIC_FUNCTION_${name}(
-      REF_ENTITY_NAME => ${quoteText(quoteQualified(table))}, REF_ENTITY_DOMAIN => '${domain}'))`;
-  const expectations = call('EXPECTATIONS', kind.endsWith('VIEW') ? 'view' : 'table');
-  return `${call('REFERENCES', 'table')} r LEFT JOIN ${expectations} e ON e.REF_ID = r.REF_ID`;
-}
-
-function attachedFrom(rows) {
-  var _a, _b, _c;
-  const all = new Map();
-  for (const { id, dmf, args = [], status = '', filter, grouped, name, expression = '' } of rows) {
-    const other = args.find((arg) => arg.columns !== undefined);
-    const attached =
-      (_a = all.get(id)) != null
-        ? _a
-        : {
-            id,
-            status,
-            filter,
-            grouped,
-            dmf: canonicalName(dmf),
-            columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
-            second:
-              other === undefined
-                ? undefined
-                : {
-                    table: canonicalName((_b = parseName(other.name)) != null ? _b : other.name.split('.')),
-                    columns: ((_c = other.columns) != null ? _c : []).map((column) => column.name),
-                  },
-            expectations: [],
-          };
-    if (name !== undefined) attached.expectations.push({ name, expression });
-    all.set(id, attached);
-  }
-  return Array.from(all.values());
-}
-
-/** Two statements for all the tables, when none of them fails. */
-function readAttached(tables) {
-  const found = new Map();
-  const present = [];
-  readTableFacts(tables).forEach((facts, table) => {
-    if (!facts.ok) found.set(table, facts);
-    else if (facts.value[0] === undefined) found.set(table, { ok: false, error: absenceOf(table) });
-    else present.push({ table, kind: kindOf(facts.value[0]) });
-  });
-  const references = readEach(present, ({ table, kind }) => ({
-    fields: REFERENCE_FIELDS,
-    from: referencesOf(table, kind),
-  }));
-  references.forEach((rows, { table, kind }) => {
-    found.set(table, rows.ok ? { ok: true, value: { kind, attached: attachedFrom(rows.value) } } : rows);
-  });
-  return found;
-}
-
-/** `dmf ON (arguments)`, with the lambda and filter if it has them. */
-function associationSql({ dmf, columns, lambda, second, filter }) {
-  const names = columns.map(quoteName);
-  const args = names.slice();
-  if (lambda !== undefined) args.push(`${names.join(', ')} -> ${lambda}`);
-  if (second !== undefined) {
-    args.push(`TABLE(${quoteQualified(second.table)}(${second.columns.map(quoteName).join(', ')}))`);
-  }
-  return `${quoteQualified(dmf)} ON (${args.join(', ')})${filter === undefined ? '' : ` FILTER (${filter})`}`;
-}
-
-/** Least to most serious. */
-const SEVERITIES = ['warning', 'error', 'critical'];
-
-function isAtLeast(severity, floor) {
-  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(floor);
-}
+/** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
+const STORAGE_FORMAT = 1;
 
 const TOKEN_PATTERNS = [
   ['word', /^[A-Za-z_][A-Za-z0-9_$]*/],
@@ -682,379 +533,6 @@ function readWrittenRule(home, row) {
   };
 }
 
-/** Ends the name of our expectation on an association that someone else made, and that we must never drop. */
-const SHARED_SUFFIX = '_SHARED';
-
-function wantedDmfs(home, { table, rules, countsRows, paused }) {
-  const wanted = flatMapped(rules, (rule) => {
-    var _a;
-    if (rule.native === undefined) return [];
-    const scheduled = !paused
-      ? ((_a = rule.schedule) != null ? _a : table == null ? undefined : table.spec.nativeSchedule) !== undefined
-      : false;
-    return [{ native: rule.native, expectationName: rule.row.expectationName, scheduled, rule }];
-  });
-  if ((table == null ? undefined : table.engine) !== 'dmf' || countsRows || wanted.length === 0) return wanted;
-  // Row checks pass on an emptied table, so the alert needs this to notice one.
-  const native = { dmf: `${SYSTEM_DMFS}ROW_COUNT`, columns: [], expectation: 'VALUE > 0' };
-  return wanted.concat({ native, expectationName: `${home.prefix}HAS_ROWS`, scheduled: false });
-}
-
-/** Snowflake allows one association for each of these. */
-function identityOf({ dmf, columns, second }) {
-  return JSON.stringify([
-    dmf,
-    columns,
-    second == null ? undefined : second.table,
-    second == null ? undefined : second.columns,
-  ]);
-}
-
-function referenceTo({ dmf, columns, second }) {
-  return `DATA METRIC FUNCTION ${associationSql({ dmf, columns, second })}`;
-}
-
-function isOurs(attached, prefix) {
-  return attached.expectations.some(({ name }) => (name.startsWith(prefix) ? !name.endsWith(SHARED_SUFFIX) : false));
-}
-
-function expectationSql({ name, expression }) {
-  return `${quoteName(name)} (${expression})`;
-}
-
-function expectationsFor(wanted, suffix) {
-  return wanted.map(({ expectationName, native }) => ({
-    name: expectationName + suffix,
-    expression: native.expectation,
-  }));
-}
-
-function lacking(these, those) {
-  return these.filter(({ name }) => !those.some((other) => other.name === name));
-}
-
-/** Only our own expectations come and go. */
-function shareClauses(attached, wanted, prefix) {
-  const have = attached.expectations.filter(({ name }) => name.startsWith(prefix));
-  const want = expectationsFor(wanted, SHARED_SUFFIX);
-  return lacking(want, have)
-    .map((expectation) => `ADD EXPECTATION ${expectationSql(expectation)}`)
-    .concat(lacking(have, want).map(({ name }) => `DROP EXPECTATION ${quoteName(name)}`))
-    .map((clause) => `MODIFY ${referenceTo(attached)} ${clause}`);
-}
-
-/** An expectation's name holds its rule's fingerprint, so equal names mean an equal lambda and filter too. */
-function ownChange(native, wanted, attached, { prefix, role, running }) {
-  var _a, _b;
-  const want = expectationsFor(wanted, '');
-  const have =
-    (_a = attached == null ? undefined : attached.expectations.filter(({ name }) => name.startsWith(prefix))) != null
-      ? _a
-      : [];
-  const scheduled = wanted.some((one) => one.scheduled);
-  const setState = `MODIFY ${referenceTo(native)} ${scheduled ? 'RESUME' : 'SUSPEND'}`;
-  const isCurrent = lacking(want, have).length + lacking(have, want).length === 0;
-  if (attached !== undefined ? (isCurrent ? !attached.status.includes('DOES_NOT_EXIST') : false) : false) {
-    // A role that does not own the table is told SUSPENDED, whatever the truth.
-    const isRunning =
-      attached.status === 'SUSPENDED'
-        ? want.some(({ name }) => running.includes(name))
-        : attached.status.startsWith('STARTED');
-    return { kind: 'keep', clauses: isRunning === scheduled ? [] : [setState] };
-  }
-  const all = want.concat(lacking((_b = attached == null ? undefined : attached.expectations) != null ? _b : [], have));
-  const add =
-    `ADD DATA METRIC FUNCTION ${associationSql(native)} EXPECTATION ${all.map(expectationSql).join(', ')}` +
-    (role === undefined ? '' : ` EXECUTE AS ROLE ${quoteName(role)}`);
-  const clauses = scheduled ? [add] : [add, setState];
-  if (attached === undefined) return { kind: 'attach', clauses };
-  return { kind: 'change', clauses: [`DROP ${referenceTo(native)}`].concat(clauses) };
-}
-
-/** Why a rule cannot use the association that `holder`, a rule or a stranger, has already. */
-function refusalOf({ native }, holder) {
-  var _a, _b;
-  const taken = `${associationSql(Object.assign(Object.assign({}, native), { lambda: undefined, filter: undefined }))} is attached already`;
-  if ('native' in holder) {
-    if (holder.native.lambda === native.lambda ? holder.native.filter === native.filter : false) return undefined;
-    return `${taken}, with another condition, for the rule ${(_b = (_a = holder.rule) == null ? undefined : _a.ruleName) != null ? _b : ''}. Merge the two rules.`;
-  }
-  if (holder.grouped) return `${taken} by someone else, and measures groups. Drop that one, or use engine: 'scan'.`;
-  if (native.lambda === undefined ? holder.filter === native.filter : false) return undefined;
-  return `${taken} by someone else, and its condition may not be this rule's. Drop that one, or use engine: 'scan'.`;
-}
-
-function dmfChanges(wanted, attached, ownership) {
-  const { prefix } = ownership;
-  const groups = groupedBy(wanted, ({ native }) => identityOf(native));
-  const present = indexedBy(attached, identityOf);
-  const changes = [];
-  const refusals = [];
-  present.forEach((found, identity) => {
-    const ours = found.expectations.filter(({ name }) => name.startsWith(prefix));
-    if (groups.has(identity) || ours.length === 0) return;
-    const isOnlyOurs = isOurs(found, prefix) ? ours.length === found.expectations.length : false;
-    const clauses = isOnlyOurs ? [`DROP ${referenceTo(found)}`] : shareClauses(found, [], prefix);
-    changes.push({ kind: 'detach', wanted: [], clauses });
-  });
-  groups.forEach((group, identity) => {
-    const found = present.get(identity);
-    const theirs = (found !== undefined ? !isOurs(found, prefix) : false) ? found : undefined;
-    const accepted = group.filter((one) => {
-      var _a;
-      const reason = refusalOf(one, (_a = theirs != null ? theirs : group[0]) != null ? _a : one);
-      if (reason !== undefined) refusals.push({ wanted: one, reason });
-      return reason === undefined;
-    });
-    if (theirs !== undefined) {
-      const clauses = shareClauses(theirs, accepted, prefix);
-      changes.push({ kind: clauses.length === 0 ? 'keep' : 'change', wanted: accepted, clauses, id: theirs.id });
-    } else if (accepted[0] !== undefined) {
-      changes.push(
-        Object.assign(Object.assign({}, ownChange(accepted[0].native, accepted, found, ownership)), {
-          wanted: accepted,
-          id: found == null ? undefined : found.id,
-        }),
-      );
-    }
-  });
-  return { changes, refusals };
-}
-
-/** Snowflake wants a schedule before the first DMF, even one that stays suspended. */
-const PLACEHOLDER_SCHEDULE = '60 MINUTE';
-
-function scheduleOnTable(tableName) {
-  const { columns, rows } = execute(
-    `SHOW PARAMETERS LIKE 'DATA_METRIC_SCHEDULE' IN TABLE ${quoteQualified(tableName)}`,
-  );
-  const cell = (name) => {
-    var _a;
-    return (_a = rows[0]) == null ? undefined : _a[columns.indexOf(name)];
-  };
-  const value = cell('value');
-  return (typeof value === 'string' ? (value !== '' ? Boolean(cell('level')) : false) : false) ? value : undefined;
-}
-
-function chooseSchedule({ tableName, table, rules }, need) {
-  const written = [table == null ? undefined : table.spec.nativeSchedule].concat(rules.map((rule) => rule.schedule));
-  const asked = distinct(flatMapped(written, (schedule) => (schedule === undefined ? [] : [schedule])));
-  const first = asked[0];
-  const target = first != null ? first : PLACEHOLDER_SCHEDULE;
-  const problem =
-    asked.length > 1
-      ? `A table has one schedule, and its rules ask for ${asked.map(quoteText).join(' and ')}. The first holds.`
-      : undefined;
-  const { ours } = need;
-  if (!need.isAttaching ? ours === target || (ours != null ? ours : first) === undefined : false)
-    return { ours, holds: ours, problem };
-  const current = scheduleOnTable(tableName);
-  const isStillOurs =
-    ours !== undefined ? (current == null ? undefined : current.toUpperCase()) === ours.toUpperCase() : false;
-  if ((current == null ? undefined : current.toUpperCase()) === target.toUpperCase()) {
-    return { ours: isStillOurs ? target : undefined, holds: target, problem };
-  }
-  if (first === undefined ? (current === undefined ? need.hasOthers : !isStillOurs) : false) return {};
-  if (need.hasOthers ? !isStillOurs : false) {
-    return { problem: `Other DMFs run on this table's schedule, so it is not changed to ${quoteText(target)}.` };
-  }
-  return { set: target, ours: target, holds: target, problem };
-}
-
-/** With no schedule, it unsets ours. */
-function setSchedule(tableName, kind, schedule) {
-  const clause =
-    schedule === undefined ? 'UNSET DATA_METRIC_SCHEDULE' : `SET DATA_METRIC_SCHEDULE = ${quoteText(schedule)}`;
-  alterDmfs(tableName, kind, clause);
-}
-
-const TABLES_PER_READ = 10;
-
-function dmfMemory(tableName, state) {
-  return { kind: 'dmf', tableName, item: '', state };
-}
-
-function reconcileTable(home, loaded, watched, found, outcome) {
-  var _a;
-  const { tableName } = watched;
-  const { prefix } = home;
-  const before = loaded.recall('dmf', tableName);
-  const wanted = wantedDmfs(home, watched);
-  const ownership = {
-    prefix,
-    role: loaded.moment.role,
-    running: (_a = before == null ? undefined : before.running) != null ? _a : [],
-  };
-  let state = before;
-  const remember = (next) => {
-    writeRows([memoryInsert(home, [dmfMemory(tableName, next)])]);
-    state = next;
-  };
-  const others = found.attached.filter((attached) => !isOurs(attached, prefix));
-  const complain = (message, rule) => {
-    outcome.problems.push({ table: tableName, rule: rule == null ? undefined : rule.ruleName, message });
-  };
-  let planned = dmfChanges(wanted, found.attached, ownership);
-  if (wanted.length > 0) {
-    const isAttaching = planned.changes.some(({ kind }) => kind === 'attach');
-    const choice = chooseSchedule(watched, {
-      ours: before == null ? undefined : before.schedule,
-      isAttaching,
-      hasOthers: others.length > 0,
-    });
-    // Written first, so that a run that ends halfway leaves nothing that we would not clear away later.
-    if ((before == null ? undefined : before.attached) !== true || before.schedule !== choice.ours) {
-      remember(Object.assign(Object.assign({}, before), { attached: true, schedule: choice.ours }));
-    }
-    if (choice.problem !== undefined) complain(choice.problem);
-    if (choice.set !== undefined) {
-      setSchedule(tableName, found.kind, choice.set);
-      // A new schedule may wake suspended DMFs.
-      const again = readAttached([tableName]).get(tableName);
-      if ((again == null ? undefined : again.ok) === true)
-        planned = dmfChanges(wanted, again.value.attached, ownership);
-    }
-    outcome.schedule = choice.holds;
-    outcome.scheduleWasSet = choice.set !== undefined;
-  }
-  for (const { wanted: refused, reason } of planned.refusals) complain(reason, refused.rule);
-  const alterAs = found.kind === 'MATERIALIZED VIEW' ? 'VIEW' : found.kind;
-  const running = [];
-  for (const change of planned.changes) {
-    const ran = attempt(() => change.clauses.forEach((clause) => alterDmfs(tableName, alterAs, clause)));
-    // After a failure it counts as the opposite of what is wanted, so that the next run tries again.
-    if (change.wanted.some((one) => one.scheduled) === ran.ok) {
-      running.push(...change.wanted.map((one) => one.expectationName));
-    }
-    if (ran.ok) outcome.done.push(change);
-    else if (change.wanted.length === 0) complain(ran.error);
-    else for (const { rule } of change.wanted) complain(ran.error, rule);
-  }
-  if (
-    (state == null ? undefined : state.attached) === true
-      ? wanted.length > 0
-        ? running.join() !== ownership.running.join()
-        : false
-      : false
-  ) {
-    remember(Object.assign(Object.assign({}, state), { running }));
-  }
-  const hadLostAll =
-    (before == null ? undefined : before.attached) === true ? found.attached.length === others.length : false;
-  outcome.repaired = hadLostAll ? outcome.done.some(({ kind }) => kind === 'attach') : false;
-  if (
-    wanted.length === 0
-      ? (before == null ? undefined : before.attached) === true
-        ? outcome.problems.length === 0
-        : false
-      : false
-  ) {
-    const isBare = found.attached.every(({ expectations }) =>
-      expectations.every(({ name }) => name.startsWith(prefix)),
-    );
-    if (before.schedule !== undefined ? (others.length === 0 ? isBare : false) : false)
-      setSchedule(tableName, found.kind, undefined);
-    remember({ attached: false });
-  }
-}
-
-function outcomeFor(home, loaded, watched, found) {
-  const { tableName } = watched;
-  const outcome = { tableName, done: [], problems: [], scheduleWasSet: false, repaired: false };
-  const ran =
-    (found == null ? undefined : found.ok) === true
-      ? attempt(() => reconcileTable(home, loaded, watched, found.value, outcome))
-      : found;
-  // A table that is gone and has no rules has nothing left to detach.
-  if (
-    (ran == null ? undefined : ran.ok) === false
-      ? (found == null ? undefined : found.ok) === true || watched.rules.length > 0
-      : false
-  ) {
-    outcome.problems.push({ table: tableName, message: ran.error });
-  }
-  return outcome;
-}
-
-function reconcileDmfs(home, loaded, tables) {
-  const involved = tables.filter(({ tableName, rules }) => {
-    var _a;
-    return (
-      rules.some((rule) => rule.native !== undefined) ||
-      ((_a = loaded.recall('dmf', tableName)) == null ? undefined : _a.attached) === true
-    );
-  });
-  return flatMapped(
-    inGroupsOf(involved, TABLES_PER_READ, () => 1),
-    (group) => {
-      const found = readAttached(group.map(({ tableName }) => tableName));
-      return group.map((watched) => outcomeFor(home, loaded, watched, found.get(watched.tableName)));
-    },
-  );
-}
-
-function countOf(count, noun) {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** A procedure's OPTIONS. Keys may be in any letter case; an unknown one is refused, as it may be a misspelt filter. */
-class GivenOptions {
-  constructor(given, known) {
-    this.values = new Map();
-    if (given === undefined || given === null) return;
-    if (typeof given !== 'object' || Array.isArray(given)) {
-      throw new Error(`OPTIONS must be an object, such as PARSE_JSON('{"table": "ORDERS"}').`);
-    }
-    for (const [written, value] of Object.entries(given)) {
-      const key = known.find((name) => name.toLowerCase() === written.toLowerCase());
-      if (key === undefined) throw new Error(`There is no option "${written}". Use: ${known.join(', ')}.`);
-      this.values.set(key, value);
-    }
-  }
-  typed(key, type, wanted) {
-    const value = this.values.get(key);
-    if (this.values.has(key) ? typeof value !== type : false) throw new Error(`The option "${key}" must be ${wanted}.`);
-    return value;
-  }
-  raw(key) {
-    return this.values.get(key);
-  }
-  text(key) {
-    return this.typed(key, 'string', 'text');
-  }
-  number(key) {
-    return this.typed(key, 'number', 'a number');
-  }
-  flag(key) {
-    return this.typed(key, 'boolean', 'true or false') === true;
-  }
-  severity(key) {
-    const written = this.text(key);
-    const severity = SEVERITIES.find((name) => name === (written == null ? undefined : written.toLowerCase()));
-    if (written !== undefined ? severity === undefined : false) {
-      throw new Error(`The option "${key}" must be one of: ${SEVERITIES.join(', ')}.`);
-    }
-    return severity;
-  }
-  /** The full names in `table` and `tables`; undefined if neither is given. */
-  tables(home) {
-    if (!this.values.has('table') ? !this.values.has('tables') : false) return undefined;
-    const many = this.values.has('tables') ? this.values.get('tables') : [];
-    if (!Array.isArray(many)) throw new Error('The option "tables" must be a list of names.');
-    const all = many.concat(this.values.has('table') ? [this.text('table')] : []);
-    // What is no name stays as written, as in DQ_RULE_ROWS, so that its rules can be asked for and shown as ERROR.
-    return distinct(
-      all.map((name) => {
-        var _a;
-        return (_a = fullName(home, String(name))) != null ? _a : String(name).trim();
-      }),
-    );
-  }
-}
-
-/** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
-const STORAGE_FORMAT = 1;
-
 const NONE_FAILING = { fail: { kind: 'range', min: 0, max: 0 }, onEmpty: 'judge' };
 
 function definitionOf(home, row) {
@@ -1102,6 +580,40 @@ function liveRules(home, rows) {
     .map((row) => liveRule(home, row));
 }
 
+function memoryPart(home, kind, scope) {
+  return {
+    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
+    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
+    binds: scope.binds,
+  };
+}
+
+/** The work that a graph has planned and not finished. */
+function unfinishedWorkPart(home, graph) {
+  return memoryPart(home, 'work', { sql: `ITEM = ? AND STATE:phase::VARCHAR <> 'done'`, binds: [graph] });
+}
+
+function memoryInsert(home, rows) {
+  return {
+    table: `${home.schema}.DQ_STATE_LOG`,
+    columns: { kind: 'text', tableName: 'text', item: 'text', recordedAt: 'timeOrNow', state: 'variant' },
+    rows,
+  };
+}
+
+function isPaused(pauses, table) {
+  var _a;
+  const own = pauses.filter((pause) => pause.tableName === table || pause.tableName === '*');
+  return (
+    ((_a = own.sort((a, b) => {
+      var _a, _b;
+      return ((_a = b.recordedAt) != null ? _a : 0) - ((_b = a.recordedAt) != null ? _b : 0);
+    })[0]) == null
+      ? undefined
+      : _a.state.paused) === true
+  );
+}
+
 function ruleRowsPart(home, scope) {
   return {
     fields: {
@@ -1147,6 +659,49 @@ function tablesPart(home, scope) {
 /** Always one row. */
 function settingsPart(home) {
   return { fields: { settings: 'SETTINGS' }, from: `${home.schema}.DQ_SETTINGS` };
+}
+
+/** Snowflake advises at most 1 MB a statement, bound values included, and a character may take three bytes. */
+const MAX_BOUND_CHARACTERS = 300000;
+
+function cellSql(field, type) {
+  const cell = `f.VALUE:"${field}"`;
+  const time = `TO_TIMESTAMP_LTZ(${cell}::NUMBER(38, 0), 6)`;
+  const forms = {
+    text: `${cell}::VARCHAR`,
+    number: `${cell}::NUMBER(38, 0)`,
+    float: `${cell}::FLOAT`,
+    boolean: `${cell}::BOOLEAN`,
+    time,
+    timeOrNow: `COALESCE(${time}, CURRENT_TIMESTAMP())`,
+    variant: cell,
+  };
+  return forms[type];
+}
+
+function columnOf(field) {
+  return field.replace(/[A-Z]/g, '_$\u0026').toUpperCase();
+}
+
+/** Runs `statement` over the rows, which it is given as a SELECT, as few times as their size allows. */
+function withRows(source, statement) {
+  const cells = Object.entries(source.columns).map(([field, type]) => `${cellSql(field, type)} AS ${columnOf(field)}`);
+  const sqlText = statement(`SELECT ${cells.join(', ')} FROM TABLE(FLATTEN(INPUT => PARSE_JSON(?))) f`);
+  const texts = source.rows.map((row) => JSON.stringify(row));
+  for (const group of inGroupsOf(texts, MAX_BOUND_CHARACTERS, (text) => text.length)) {
+    execute(sqlText, [`[${group.join(',')}]`]);
+  }
+}
+
+/** For use inside a transaction. */
+function insertRows(insert) {
+  const names = Object.keys(insert.columns).map(columnOf).join(', ');
+  withRows(insert, (select) => `INSERT INTO ${insert.table} (${names}) ${select}`);
+}
+
+/** Writes all or nothing. With no rows it runs no statement. */
+function writeRows(inserts) {
+  if (inserts.some((insert) => insert.rows.length > 0)) inTransaction(() => inserts.forEach(insertRows));
 }
 
 const SIX_DIGITS = Math.pow(36, 6);
@@ -1414,7 +969,7 @@ function main(home, paused, given) {
   const named = options.tables(home);
   const loaded = loadTables(home, named === undefined ? EVERY_TABLE : theseTables(named));
   requireKnown(home, loaded, named);
-  const tables = loaded.tables.map((watched) => Object.assign(Object.assign({}, watched), { paused }));
+  const { tables } = loaded;
   // An alert is resumed first and suspended last, so that a failure halfway never leaves an unpaused table unwatched.
   if (!paused) for (const { table } of tables) setAlert(home, table, false);
   const state = { paused, by: loaded.moment.user, note: options.text('note') };
@@ -1428,7 +983,7 @@ function main(home, paused, given) {
         rules.some((rule) => rule.schedule !== undefined)
       : false,
   );
-  const problems = flatMapped(reconcileDmfs(home, loaded, scheduled), (outcome) => outcome.problems);
+  const { problems } = repairDmfs(home, loaded, scheduled);
   const what =
     named === undefined ? 'all tables' : named.length === 1 ? String(named[0]) : countOf(named.length, 'table');
   return [`Scheduled checks of ${what} are ${paused ? 'paused' : 'resumed'}.`]
@@ -1502,11 +1057,6 @@ function nameParts(name) {
   return parts;
 }
 
-/** A canonical or written name as SQL. It is parsed first, so nothing but a name gets through. */
-function quoteQualified(name) {
-  return nameParts(name).map(quoteName).join('.');
-}
-
 const EVERY_TABLE = { sql: 'TRUE', binds: [] };
 
 function theseTables(tables) {
@@ -1529,6 +1079,17 @@ function execute(sqlText, binds = []) {
   const rows = [];
   while (cursor.next()) rows.push(columns.map((_, i) => cursor.getColumnValue(i + 1)));
   return { columns, rows, queryId: statement.getQueryId() };
+}
+
+/** The first value of the first row. */
+function scalar(sqlText, binds = []) {
+  var _a;
+  return (_a = execute(sqlText, binds).rows[0]) == null ? undefined : _a[0];
+}
+
+/** Calls one of our procedures that takes OPTIONS. */
+function callWith(procedure, options) {
+  return scalar(`CALL ${procedure}(PARSE_JSON(?))`, [JSON.stringify(options)]);
 }
 
 /** What Snowflake throws is not an instance of Error. */
@@ -1564,6 +1125,35 @@ function setAlert(home, table, paused) {
   if ((table == null ? undefined : table.engine) !== 'dmf' || table.driver === undefined) return;
   const alert = `${home.schema}.${quoteName(String(nameParts(table.driver).pop()))}`;
   execute(`ALTER ALERT IF EXISTS ${alert} ${paused ? 'SUSPEND' : 'RESUME'}`);
+}
+
+function involvesDmfs(loaded, { tableName, rules }) {
+  var _a;
+  return (
+    rules.some((rule) => rule.native !== undefined) ||
+    ((_a = loaded.recall('dmf', tableName)) == null ? undefined : _a.attached) === true
+  );
+}
+
+/** It runs no statement for tables without DMFs, and never throws. */
+function repairDmfs(home, loaded, watched) {
+  const tables = watched.filter((one) => involvesDmfs(loaded, one)).map(({ tableName }) => tableName);
+  if (tables.length === 0) return { references: [], problems: [] };
+  const called = attempt(() => callWith(`${home.schema}.DQ_REPAIR_DMFS`, { tables }));
+  return called.ok
+    ? called.value
+    : { references: [], problems: tables.map((table) => ({ table, message: called.error })) };
+}
+
+function countOf(count, noun) {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Least to most serious. */
+const SEVERITIES = ['warning', 'error', 'critical'];
+
+function isAtLeast(severity, floor) {
+  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(floor);
 }
 
 /** Cuts a list, in order, into groups whose weights add up to `limit` at most. A heavier item is a group by itself. */
@@ -1622,47 +1212,59 @@ function uniqueBy(items, keyOf) {
   return flatMapped(Array.from(groupedBy(items, keyOf).values()), (group) => group.slice(0, 1));
 }
 
-/** Snowflake advises at most 1 MB a statement, bound values included, and a character may take three bytes. */
-const MAX_BOUND_CHARACTERS = 300000;
-
-function cellSql(field, type) {
-  const cell = `f.VALUE:"${field}"`;
-  const time = `TO_TIMESTAMP_LTZ(${cell}::NUMBER(38, 0), 6)`;
-  const forms = {
-    text: `${cell}::VARCHAR`,
-    number: `${cell}::NUMBER(38, 0)`,
-    float: `${cell}::FLOAT`,
-    boolean: `${cell}::BOOLEAN`,
-    time,
-    timeOrNow: `COALESCE(${time}, CURRENT_TIMESTAMP())`,
-    variant: cell,
-  };
-  return forms[type];
-}
-
-function columnOf(field) {
-  return field.replace(/[A-Z]/g, '_$\u0026').toUpperCase();
-}
-
-/** Runs `statement` over the rows, which it is given as a SELECT, as few times as their size allows. */
-function withRows(source, statement) {
-  const cells = Object.entries(source.columns).map(([field, type]) => `${cellSql(field, type)} AS ${columnOf(field)}`);
-  const sqlText = statement(`SELECT ${cells.join(', ')} FROM TABLE(FLATTEN(INPUT => PARSE_JSON(?))) f`);
-  const texts = source.rows.map((row) => JSON.stringify(row));
-  for (const group of inGroupsOf(texts, MAX_BOUND_CHARACTERS, (text) => text.length)) {
-    execute(sqlText, [`[${group.join(',')}]`]);
+/** A procedure's OPTIONS. Keys may be in any letter case; an unknown one is refused, as it may be a misspelt filter. */
+class GivenOptions {
+  constructor(given, known) {
+    this.values = new Map();
+    if (given === undefined || given === null) return;
+    if (typeof given !== 'object' || Array.isArray(given)) {
+      throw new Error(`OPTIONS must be an object, such as PARSE_JSON('{"table": "ORDERS"}').`);
+    }
+    for (const [written, value] of Object.entries(given)) {
+      const key = known.find((name) => name.toLowerCase() === written.toLowerCase());
+      if (key === undefined) throw new Error(`There is no option "${written}". Use: ${known.join(', ')}.`);
+      this.values.set(key, value);
+    }
   }
-}
-
-/** For use inside a transaction. */
-function insertRows(insert) {
-  const names = Object.keys(insert.columns).map(columnOf).join(', ');
-  withRows(insert, (select) => `INSERT INTO ${insert.table} (${names}) ${select}`);
-}
-
-/** Writes all or nothing. With no rows it runs no statement. */
-function writeRows(inserts) {
-  if (inserts.some((insert) => insert.rows.length > 0)) inTransaction(() => inserts.forEach(insertRows));
+  typed(key, type, wanted) {
+    const value = this.values.get(key);
+    if (this.values.has(key) ? typeof value !== type : false) throw new Error(`The option "${key}" must be ${wanted}.`);
+    return value;
+  }
+  raw(key) {
+    return this.values.get(key);
+  }
+  text(key) {
+    return this.typed(key, 'string', 'text');
+  }
+  number(key) {
+    return this.typed(key, 'number', 'a number');
+  }
+  flag(key) {
+    return this.typed(key, 'boolean', 'true or false') === true;
+  }
+  severity(key) {
+    const written = this.text(key);
+    const severity = SEVERITIES.find((name) => name === (written == null ? undefined : written.toLowerCase()));
+    if (written !== undefined ? severity === undefined : false) {
+      throw new Error(`The option "${key}" must be one of: ${SEVERITIES.join(', ')}.`);
+    }
+    return severity;
+  }
+  /** The full names in `table` and `tables`; undefined if neither is given. */
+  tables(home) {
+    if (!this.values.has('table') ? !this.values.has('tables') : false) return undefined;
+    const many = this.values.has('tables') ? this.values.get('tables') : [];
+    if (!Array.isArray(many)) throw new Error('The option "tables" must be a list of names.');
+    const all = many.concat(this.values.has('table') ? [this.text('table')] : []);
+    // What is no name stays as written, as in DQ_RULE_ROWS, so that its rules can be asked for and shown as ERROR.
+    return distinct(
+      all.map((name) => {
+        var _a;
+        return (_a = fullName(home, String(name))) != null ? _a : String(name).trim();
+      }),
+    );
+  }
 }
 
 // Shared with the procedures, so this file keeps to ES2017.
@@ -1719,204 +1321,8 @@ function readParts(parts) {
   return Object.assign(Object.assign({}, found), { moment: (_c = found.moment) == null ? undefined : _c[0] });
 }
 
-function memoryPart(home, kind, scope) {
-  return {
-    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
-    binds: scope.binds,
-  };
-}
-
-/** The work that a graph has planned and not finished. */
-function unfinishedWorkPart(home, graph) {
-  return memoryPart(home, 'work', { sql: `ITEM = ? AND STATE:phase::VARCHAR <> 'done'`, binds: [graph] });
-}
-
-function memoryInsert(home, rows) {
-  return {
-    table: `${home.schema}.DQ_STATE_LOG`,
-    columns: { kind: 'text', tableName: 'text', item: 'text', recordedAt: 'timeOrNow', state: 'variant' },
-    rows,
-  };
-}
-
-function isPaused(pauses, table) {
-  var _a;
-  const own = pauses.filter((pause) => pause.tableName === table || pause.tableName === '*');
-  return (
-    ((_a = own.sort((a, b) => {
-      var _a, _b;
-      return ((_a = b.recordedAt) != null ? _a : 0) - ((_b = a.recordedAt) != null ? _b : 0);
-    })[0]) == null
-      ? undefined
-      : _a.state.paused) === true
-  );
-}
-
-/**
- * Snowflake's guide alters the DMFs of every kind of table with ALTER TABLE, but accounts are reported to refuse that
- * for an Iceberg table, and to take ALTER DYNAMIC TABLE. So both are tried, the kind's own command first.
- */
-function alterDmfs(tableName, kind, clause) {
-  const alterAs = (word) => execute(`ALTER ${word} ${quoteQualified(tableName)} ${clause}`);
-  const own = attempt(() => alterAs(kind));
-  if (own.ok) return;
-  const plain = kind.endsWith(' TABLE') ? attempt(() => alterAs('TABLE')) : own;
-  if (!plain.ok) throw new Error(plain.error === own.error ? own.error : `${own.error} As ALTER TABLE: ${plain.error}`);
-}
-
-/** Reads every item's rows in one statement or, if that fails, one by one, so that a bad item spoils only itself. */
-function readEach(items, partOf) {
-  const found = new Map();
-  if (items.length === 0) return found;
-  const together = attempt(() => {
-    const parts = {};
-    items.forEach((item, at) => (parts[`part${at}`] = partOf(item)));
-    return readParts(parts);
-  });
-  items.forEach((item, at) => {
-    var _a;
-    if (together.ok) found.set(item, { ok: true, value: (_a = together.value[`part${at}`]) != null ? _a : [] });
-    else if (items.length === 1) found.set(item, together);
-    else readEach([item], partOf).forEach((rows) => found.set(item, rows));
-  });
-  return found;
-}
-
-function informationSchemaOf(table) {
-  return `${quoteName(String(nameParts(table)[0]))}.INFORMATION_SCHEMA`;
-}
-
-/** One query for each database, as each costs Snowflake about as much as one for a single table. */
-function readAbout(tables, view, fields) {
-  const listed = (names, at) => distinct(names.map((name) => quoteText(String(nameParts(name)[at])))).join(', ');
-  const byDatabase = readEach(Array.from(groupedBy(tables, informationSchemaOf)), ([schema, names]) => ({
-    fields: Object.assign(Object.assign({}, fields), { inSchema: 'TABLE_SCHEMA', inTable: 'TABLE_NAME' }),
-    from: `${schema}.${view} WHERE TABLE_SCHEMA IN (${listed(names, 1)}) AND TABLE_NAME IN (${listed(names, 2)})`,
-  }));
-  const found = new Map();
-  byDatabase.forEach((rows, [, names]) => {
-    var _a;
-    const own = groupedBy(rows.ok ? rows.value : [], (row) => canonicalName([row.inSchema, row.inTable]));
-    for (const name of names) {
-      found.set(
-        name,
-        rows.ok ? { ok: true, value: (_a = own.get(canonicalName(nameParts(name).slice(1)))) != null ? _a : [] } : rows,
-      );
-    }
-  });
-  return found;
-}
-
-function absenceOf(table) {
-  return `${table} does not exist, or this role may not see it.`;
-}
-
-/** A table that is not there has no rows here. */
-function readTableFacts(tables) {
-  const fields = {
-    type: 'TABLE_TYPE',
-    dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
-    iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
-    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
-    rows: 'ROW_COUNT',
-    bytes: 'BYTES',
-    created: micros('CREATED'),
-    altered: micros('LAST_ALTERED'),
-  };
-  return readAbout(tables, 'TABLES', fields);
-}
-
-const REFERENCE_FIELDS = {
-  id: 'r.REF_ID',
-  dmf: 'ARRAY_CONSTRUCT(r.METRIC_DATABASE_NAME, r.METRIC_SCHEMA_NAME, r.METRIC_NAME)',
-  args: 'r.REF_ARGUMENTS',
-  status: 'r.SCHEDULE_STATUS',
-  filter: 'r.PROPERTIES:filter::VARCHAR',
-  grouped: 'r.PROPERTIES:within_group::VARCHAR IS NOT NULL',
-  name: 'e.EXPECTATION_NAME',
-  expression: 'e.EXPECTATION_EXPRESSION',
-};
-
-function kindOf({ type, dynamic, iceberg }) {
-  if (type === 'VIEW' || type === 'MATERIALIZED VIEW') return type;
-  if (dynamic) return 'DYNAMIC TABLE';
-  return iceberg ? 'ICEBERG TABLE' : 'TABLE';
-}
-
-function referencesOf(table, kind) {
-  const call = (name, domain) => `TABLE(${informationSchemaOf(table)}.DATA_METRIC_FUNCTION_${name}(
-      REF_ENTITY_NAME => ${quoteText(quoteQualified(table))}, REF_ENTITY_DOMAIN => '${domain}'))`;
-  const expectations = call('EXPECTATIONS', kind.endsWith('VIEW') ? 'view' : 'table');
-  return `${call('REFERENCES', 'table')} r LEFT JOIN ${expectations} e ON e.REF_ID = r.REF_ID`;
-}
-
-function attachedFrom(rows) {
-  var _a, _b, _c;
-  const all = new Map();
-  for (const { id, dmf, args = [], status = '', filter, grouped, name, expression = '' } of rows) {
-    const other = args.find((arg) => arg.columns !== undefined);
-    const attached =
-      (_a = all.get(id)) != null
-        ? _a
-        : {
-            id,
-            status,
-            filter,
-            grouped,
-            dmf: canonicalName(dmf),
-            columns: args.filter((arg) => arg.domain === 'COLUMN').map((arg) => arg.name),
-            second:
-              other === undefined
-                ? undefined
-                : {
-                    table: canonicalName((_b = parseName(other.name)) != null ? _b : other.name.split('.')),
-                    columns: ((_c = other.columns) != null ? _c : []).map((column) => column.name),
-                  },
-            expectations: [],
-          };
-    if (name !== undefined) attached.expectations.push({ name, expression });
-    all.set(id, attached);
-  }
-  return Array.from(all.values());
-}
-
-/** Two statements for all the tables, when none of them fails. */
-function readAttached(tables) {
-  const found = new Map();
-  const present = [];
-  readTableFacts(tables).forEach((facts, table) => {
-    if (!facts.ok) found.set(table, facts);
-    else if (facts.value[0] === undefined) found.set(table, { ok: false, error: absenceOf(table) });
-    else present.push({ table, kind: kindOf(facts.value[0]) });
-  });
-  const references = readEach(present, ({ table, kind }) => ({
-    fields: REFERENCE_FIELDS,
-    from: referencesOf(table, kind),
-  }));
-  references.forEach((rows, { table, kind }) => {
-    found.set(table, rows.ok ? { ok: true, value: { kind, attached: attachedFrom(rows.value) } } : rows);
-  });
-  return found;
-}
-
-/** `dmf ON (arguments)`, with the lambda and filter if it has them. */
-function associationSql({ dmf, columns, lambda, second, filter }) {
-  const names = columns.map(quoteName);
-  const args = names.slice();
-  if (lambda !== undefined) args.push(`${names.join(', ')} -> ${lambda}`);
-  if (second !== undefined) {
-    args.push(`TABLE(${quoteQualified(second.table)}(${second.columns.map(quoteName).join(', ')}))`);
-  }
-  return `${quoteQualified(dmf)} ON (${args.join(', ')})${filter === undefined ? '' : ` FILTER (${filter})`}`;
-}
-
-/** Least to most serious. */
-const SEVERITIES = ['warning', 'error', 'critical'];
-
-function isAtLeast(severity, floor) {
-  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(floor);
-}
+/** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
+const STORAGE_FORMAT = 1;
 
 const TOKEN_PATTERNS = [
   ['word', /^[A-Za-z_][A-Za-z0-9_$]*/],
@@ -2119,379 +1525,6 @@ function readWrittenRule(home, row) {
   };
 }
 
-/** Ends the name of our expectation on an association that someone else made, and that we must never drop. */
-const SHARED_SUFFIX = '_SHARED';
-
-function wantedDmfs(home, { table, rules, countsRows, paused }) {
-  const wanted = flatMapped(rules, (rule) => {
-    var _a;
-    if (rule.native === undefined) return [];
-    const scheduled = !paused
-      ? ((_a = rule.schedule) != null ? _a : table == null ? undefined : table.spec.nativeSchedule) !== undefined
-      : false;
-    return [{ native: rule.native, expectationName: rule.row.expectationName, scheduled, rule }];
-  });
-  if ((table == null ? undefined : table.engine) !== 'dmf' || countsRows || wanted.length === 0) return wanted;
-  // Row checks pass on an emptied table, so the alert needs this to notice one.
-  const native = { dmf: `${SYSTEM_DMFS}ROW_COUNT`, columns: [], expectation: 'VALUE > 0' };
-  return wanted.concat({ native, expectationName: `${home.prefix}HAS_ROWS`, scheduled: false });
-}
-
-/** Snowflake allows one association for each of these. */
-function identityOf({ dmf, columns, second }) {
-  return JSON.stringify([
-    dmf,
-    columns,
-    second == null ? undefined : second.table,
-    second == null ? undefined : second.columns,
-  ]);
-}
-
-function referenceTo({ dmf, columns, second }) {
-  return `DATA METRIC FUNCTION ${associationSql({ dmf, columns, second })}`;
-}
-
-function isOurs(attached, prefix) {
-  return attached.expectations.some(({ name }) => (name.startsWith(prefix) ? !name.endsWith(SHARED_SUFFIX) : false));
-}
-
-function expectationSql({ name, expression }) {
-  return `${quoteName(name)} (${expression})`;
-}
-
-function expectationsFor(wanted, suffix) {
-  return wanted.map(({ expectationName, native }) => ({
-    name: expectationName + suffix,
-    expression: native.expectation,
-  }));
-}
-
-function lacking(these, those) {
-  return these.filter(({ name }) => !those.some((other) => other.name === name));
-}
-
-/** Only our own expectations come and go. */
-function shareClauses(attached, wanted, prefix) {
-  const have = attached.expectations.filter(({ name }) => name.startsWith(prefix));
-  const want = expectationsFor(wanted, SHARED_SUFFIX);
-  return lacking(want, have)
-    .map((expectation) => `ADD EXPECTATION ${expectationSql(expectation)}`)
-    .concat(lacking(have, want).map(({ name }) => `DROP EXPECTATION ${quoteName(name)}`))
-    .map((clause) => `MODIFY ${referenceTo(attached)} ${clause}`);
-}
-
-/** An expectation's name holds its rule's fingerprint, so equal names mean an equal lambda and filter too. */
-function ownChange(native, wanted, attached, { prefix, role, running }) {
-  var _a, _b;
-  const want = expectationsFor(wanted, '');
-  const have =
-    (_a = attached == null ? undefined : attached.expectations.filter(({ name }) => name.startsWith(prefix))) != null
-      ? _a
-      : [];
-  const scheduled = wanted.some((one) => one.scheduled);
-  const setState = `MODIFY ${referenceTo(native)} ${scheduled ? 'RESUME' : 'SUSPEND'}`;
-  const isCurrent = lacking(want, have).length + lacking(have, want).length === 0;
-  if (attached !== undefined ? (isCurrent ? !attached.status.includes('DOES_NOT_EXIST') : false) : false) {
-    // A role that does not own the table is told SUSPENDED, whatever the truth.
-    const isRunning =
-      attached.status === 'SUSPENDED'
-        ? want.some(({ name }) => running.includes(name))
-        : attached.status.startsWith('STARTED');
-    return { kind: 'keep', clauses: isRunning === scheduled ? [] : [setState] };
-  }
-  const all = want.concat(lacking((_b = attached == null ? undefined : attached.expectations) != null ? _b : [], have));
-  const add =
-    `ADD DATA METRIC FUNCTION ${associationSql(native)} EXPECTATION ${all.map(expectationSql).join(', ')}` +
-    (role === undefined ? '' : ` EXECUTE AS ROLE ${quoteName(role)}`);
-  const clauses = scheduled ? [add] : [add, setState];
-  if (attached === undefined) return { kind: 'attach', clauses };
-  return { kind: 'change', clauses: [`DROP ${referenceTo(native)}`].concat(clauses) };
-}
-
-/** Why a rule cannot use the association that `holder`, a rule or a stranger, has already. */
-function refusalOf({ native }, holder) {
-  var _a, _b;
-  const taken = `${associationSql(Object.assign(Object.assign({}, native), { lambda: undefined, filter: undefined }))} is attached already`;
-  if ('native' in holder) {
-    if (holder.native.lambda === native.lambda ? holder.native.filter === native.filter : false) return undefined;
-    return `${taken}, with another condition, for the rule ${(_b = (_a = holder.rule) == null ? undefined : _a.ruleName) != null ? _b : ''}. Merge the two rules.`;
-  }
-  if (holder.grouped) return `${taken} by someone else, and measures groups. Drop that one, or use engine: 'scan'.`;
-  if (native.lambda === undefined ? holder.filter === native.filter : false) return undefined;
-  return `${taken} by someone else, and its condition may not be this rule's. Drop that one, or use engine: 'scan'.`;
-}
-
-function dmfChanges(wanted, attached, ownership) {
-  const { prefix } = ownership;
-  const groups = groupedBy(wanted, ({ native }) => identityOf(native));
-  const present = indexedBy(attached, identityOf);
-  const changes = [];
-  const refusals = [];
-  present.forEach((found, identity) => {
-    const ours = found.expectations.filter(({ name }) => name.startsWith(prefix));
-    if (groups.has(identity) || ours.length === 0) return;
-    const isOnlyOurs = isOurs(found, prefix) ? ours.length === found.expectations.length : false;
-    const clauses = isOnlyOurs ? [`DROP ${referenceTo(found)}`] : shareClauses(found, [], prefix);
-    changes.push({ kind: 'detach', wanted: [], clauses });
-  });
-  groups.forEach((group, identity) => {
-    const found = present.get(identity);
-    const theirs = (found !== undefined ? !isOurs(found, prefix) : false) ? found : undefined;
-    const accepted = group.filter((one) => {
-      var _a;
-      const reason = refusalOf(one, (_a = theirs != null ? theirs : group[0]) != null ? _a : one);
-      if (reason !== undefined) refusals.push({ wanted: one, reason });
-      return reason === undefined;
-    });
-    if (theirs !== undefined) {
-      const clauses = shareClauses(theirs, accepted, prefix);
-      changes.push({ kind: clauses.length === 0 ? 'keep' : 'change', wanted: accepted, clauses, id: theirs.id });
-    } else if (accepted[0] !== undefined) {
-      changes.push(
-        Object.assign(Object.assign({}, ownChange(accepted[0].native, accepted, found, ownership)), {
-          wanted: accepted,
-          id: found == null ? undefined : found.id,
-        }),
-      );
-    }
-  });
-  return { changes, refusals };
-}
-
-/** Snowflake wants a schedule before the first DMF, even one that stays suspended. */
-const PLACEHOLDER_SCHEDULE = '60 MINUTE';
-
-function scheduleOnTable(tableName) {
-  const { columns, rows } = execute(
-    `SHOW PARAMETERS LIKE 'DATA_METRIC_SCHEDULE' IN TABLE ${quoteQualified(tableName)}`,
-  );
-  const cell = (name) => {
-    var _a;
-    return (_a = rows[0]) == null ? undefined : _a[columns.indexOf(name)];
-  };
-  const value = cell('value');
-  return (typeof value === 'string' ? (value !== '' ? Boolean(cell('level')) : false) : false) ? value : undefined;
-}
-
-function chooseSchedule({ tableName, table, rules }, need) {
-  const written = [table == null ? undefined : table.spec.nativeSchedule].concat(rules.map((rule) => rule.schedule));
-  const asked = distinct(flatMapped(written, (schedule) => (schedule === undefined ? [] : [schedule])));
-  const first = asked[0];
-  const target = first != null ? first : PLACEHOLDER_SCHEDULE;
-  const problem =
-    asked.length > 1
-      ? `A table has one schedule, and its rules ask for ${asked.map(quoteText).join(' and ')}. The first holds.`
-      : undefined;
-  const { ours } = need;
-  if (!need.isAttaching ? ours === target || (ours != null ? ours : first) === undefined : false)
-    return { ours, holds: ours, problem };
-  const current = scheduleOnTable(tableName);
-  const isStillOurs =
-    ours !== undefined ? (current == null ? undefined : current.toUpperCase()) === ours.toUpperCase() : false;
-  if ((current == null ? undefined : current.toUpperCase()) === target.toUpperCase()) {
-    return { ours: isStillOurs ? target : undefined, holds: target, problem };
-  }
-  if (first === undefined ? (current === undefined ? need.hasOthers : !isStillOurs) : false) return {};
-  if (need.hasOthers ? !isStillOurs : false) {
-    return { problem: `Other DMFs run on this table's schedule, so it is not changed to ${quoteText(target)}.` };
-  }
-  return { set: target, ours: target, holds: target, problem };
-}
-
-/** With no schedule, it unsets ours. */
-function setSchedule(tableName, kind, schedule) {
-  const clause =
-    schedule === undefined ? 'UNSET DATA_METRIC_SCHEDULE' : `SET DATA_METRIC_SCHEDULE = ${quoteText(schedule)}`;
-  alterDmfs(tableName, kind, clause);
-}
-
-const TABLES_PER_READ = 10;
-
-function dmfMemory(tableName, state) {
-  return { kind: 'dmf', tableName, item: '', state };
-}
-
-function reconcileTable(home, loaded, watched, found, outcome) {
-  var _a;
-  const { tableName } = watched;
-  const { prefix } = home;
-  const before = loaded.recall('dmf', tableName);
-  const wanted = wantedDmfs(home, watched);
-  const ownership = {
-    prefix,
-    role: loaded.moment.role,
-    running: (_a = before == null ? undefined : before.running) != null ? _a : [],
-  };
-  let state = before;
-  const remember = (next) => {
-    writeRows([memoryInsert(home, [dmfMemory(tableName, next)])]);
-    state = next;
-  };
-  const others = found.attached.filter((attached) => !isOurs(attached, prefix));
-  const complain = (message, rule) => {
-    outcome.problems.push({ table: tableName, rule: rule == null ? undefined : rule.ruleName, message });
-  };
-  let planned = dmfChanges(wanted, found.attached, ownership);
-  if (wanted.length > 0) {
-    const isAttaching = planned.changes.some(({ kind }) => kind === 'attach');
-    const choice = chooseSchedule(watched, {
-      ours: before == null ? undefined : before.schedule,
-      isAttaching,
-      hasOthers: others.length > 0,
-    });
-    // Written first, so that a run that ends halfway leaves nothing that we would not clear away later.
-    if ((before == null ? undefined : before.attached) !== true || before.schedule !== choice.ours) {
-      remember(Object.assign(Object.assign({}, before), { attached: true, schedule: choice.ours }));
-    }
-    if (choice.problem !== undefined) complain(choice.problem);
-    if (choice.set !== undefined) {
-      setSchedule(tableName, found.kind, choice.set);
-      // A new schedule may wake suspended DMFs.
-      const again = readAttached([tableName]).get(tableName);
-      if ((again == null ? undefined : again.ok) === true)
-        planned = dmfChanges(wanted, again.value.attached, ownership);
-    }
-    outcome.schedule = choice.holds;
-    outcome.scheduleWasSet = choice.set !== undefined;
-  }
-  for (const { wanted: refused, reason } of planned.refusals) complain(reason, refused.rule);
-  const alterAs = found.kind === 'MATERIALIZED VIEW' ? 'VIEW' : found.kind;
-  const running = [];
-  for (const change of planned.changes) {
-    const ran = attempt(() => change.clauses.forEach((clause) => alterDmfs(tableName, alterAs, clause)));
-    // After a failure it counts as the opposite of what is wanted, so that the next run tries again.
-    if (change.wanted.some((one) => one.scheduled) === ran.ok) {
-      running.push(...change.wanted.map((one) => one.expectationName));
-    }
-    if (ran.ok) outcome.done.push(change);
-    else if (change.wanted.length === 0) complain(ran.error);
-    else for (const { rule } of change.wanted) complain(ran.error, rule);
-  }
-  if (
-    (state == null ? undefined : state.attached) === true
-      ? wanted.length > 0
-        ? running.join() !== ownership.running.join()
-        : false
-      : false
-  ) {
-    remember(Object.assign(Object.assign({}, state), { running }));
-  }
-  const hadLostAll =
-    (before == null ? undefined : before.attached) === true ? found.attached.length === others.length : false;
-  outcome.repaired = hadLostAll ? outcome.done.some(({ kind }) => kind === 'attach') : false;
-  if (
-    wanted.length === 0
-      ? (before == null ? undefined : before.attached) === true
-        ? outcome.problems.length === 0
-        : false
-      : false
-  ) {
-    const isBare = found.attached.every(({ expectations }) =>
-      expectations.every(({ name }) => name.startsWith(prefix)),
-    );
-    if (before.schedule !== undefined ? (others.length === 0 ? isBare : false) : false)
-      setSchedule(tableName, found.kind, undefined);
-    remember({ attached: false });
-  }
-}
-
-function outcomeFor(home, loaded, watched, found) {
-  const { tableName } = watched;
-  const outcome = { tableName, done: [], problems: [], scheduleWasSet: false, repaired: false };
-  const ran =
-    (found == null ? undefined : found.ok) === true
-      ? attempt(() => reconcileTable(home, loaded, watched, found.value, outcome))
-      : found;
-  // A table that is gone and has no rules has nothing left to detach.
-  if (
-    (ran == null ? undefined : ran.ok) === false
-      ? (found == null ? undefined : found.ok) === true || watched.rules.length > 0
-      : false
-  ) {
-    outcome.problems.push({ table: tableName, message: ran.error });
-  }
-  return outcome;
-}
-
-function reconcileDmfs(home, loaded, tables) {
-  const involved = tables.filter(({ tableName, rules }) => {
-    var _a;
-    return (
-      rules.some((rule) => rule.native !== undefined) ||
-      ((_a = loaded.recall('dmf', tableName)) == null ? undefined : _a.attached) === true
-    );
-  });
-  return flatMapped(
-    inGroupsOf(involved, TABLES_PER_READ, () => 1),
-    (group) => {
-      const found = readAttached(group.map(({ tableName }) => tableName));
-      return group.map((watched) => outcomeFor(home, loaded, watched, found.get(watched.tableName)));
-    },
-  );
-}
-
-function countOf(count, noun) {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** A procedure's OPTIONS. Keys may be in any letter case; an unknown one is refused, as it may be a misspelt filter. */
-class GivenOptions {
-  constructor(given, known) {
-    this.values = new Map();
-    if (given === undefined || given === null) return;
-    if (typeof given !== 'object' || Array.isArray(given)) {
-      throw new Error(`OPTIONS must be an object, such as PARSE_JSON('{"table": "ORDERS"}').`);
-    }
-    for (const [written, value] of Object.entries(given)) {
-      const key = known.find((name) => name.toLowerCase() === written.toLowerCase());
-      if (key === undefined) throw new Error(`There is no option "${written}". Use: ${known.join(', ')}.`);
-      this.values.set(key, value);
-    }
-  }
-  typed(key, type, wanted) {
-    const value = this.values.get(key);
-    if (this.values.has(key) ? typeof value !== type : false) throw new Error(`The option "${key}" must be ${wanted}.`);
-    return value;
-  }
-  raw(key) {
-    return this.values.get(key);
-  }
-  text(key) {
-    return this.typed(key, 'string', 'text');
-  }
-  number(key) {
-    return this.typed(key, 'number', 'a number');
-  }
-  flag(key) {
-    return this.typed(key, 'boolean', 'true or false') === true;
-  }
-  severity(key) {
-    const written = this.text(key);
-    const severity = SEVERITIES.find((name) => name === (written == null ? undefined : written.toLowerCase()));
-    if (written !== undefined ? severity === undefined : false) {
-      throw new Error(`The option "${key}" must be one of: ${SEVERITIES.join(', ')}.`);
-    }
-    return severity;
-  }
-  /** The full names in `table` and `tables`; undefined if neither is given. */
-  tables(home) {
-    if (!this.values.has('table') ? !this.values.has('tables') : false) return undefined;
-    const many = this.values.has('tables') ? this.values.get('tables') : [];
-    if (!Array.isArray(many)) throw new Error('The option "tables" must be a list of names.');
-    const all = many.concat(this.values.has('table') ? [this.text('table')] : []);
-    // What is no name stays as written, as in DQ_RULE_ROWS, so that its rules can be asked for and shown as ERROR.
-    return distinct(
-      all.map((name) => {
-        var _a;
-        return (_a = fullName(home, String(name))) != null ? _a : String(name).trim();
-      }),
-    );
-  }
-}
-
-/** The FORMAT of the rows that this release writes. The runtime reads this and every earlier one. */
-const STORAGE_FORMAT = 1;
-
 const NONE_FAILING = { fail: { kind: 'range', min: 0, max: 0 }, onEmpty: 'judge' };
 
 function definitionOf(home, row) {
@@ -2539,6 +1572,40 @@ function liveRules(home, rows) {
     .map((row) => liveRule(home, row));
 }
 
+function memoryPart(home, kind, scope) {
+  return {
+    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
+    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
+    binds: scope.binds,
+  };
+}
+
+/** The work that a graph has planned and not finished. */
+function unfinishedWorkPart(home, graph) {
+  return memoryPart(home, 'work', { sql: `ITEM = ? AND STATE:phase::VARCHAR <> 'done'`, binds: [graph] });
+}
+
+function memoryInsert(home, rows) {
+  return {
+    table: `${home.schema}.DQ_STATE_LOG`,
+    columns: { kind: 'text', tableName: 'text', item: 'text', recordedAt: 'timeOrNow', state: 'variant' },
+    rows,
+  };
+}
+
+function isPaused(pauses, table) {
+  var _a;
+  const own = pauses.filter((pause) => pause.tableName === table || pause.tableName === '*');
+  return (
+    ((_a = own.sort((a, b) => {
+      var _a, _b;
+      return ((_a = b.recordedAt) != null ? _a : 0) - ((_b = a.recordedAt) != null ? _b : 0);
+    })[0]) == null
+      ? undefined
+      : _a.state.paused) === true
+  );
+}
+
 function ruleRowsPart(home, scope) {
   return {
     fields: {
@@ -2584,6 +1651,49 @@ function tablesPart(home, scope) {
 /** Always one row. */
 function settingsPart(home) {
   return { fields: { settings: 'SETTINGS' }, from: `${home.schema}.DQ_SETTINGS` };
+}
+
+/** Snowflake advises at most 1 MB a statement, bound values included, and a character may take three bytes. */
+const MAX_BOUND_CHARACTERS = 300000;
+
+function cellSql(field, type) {
+  const cell = `f.VALUE:"${field}"`;
+  const time = `TO_TIMESTAMP_LTZ(${cell}::NUMBER(38, 0), 6)`;
+  const forms = {
+    text: `${cell}::VARCHAR`,
+    number: `${cell}::NUMBER(38, 0)`,
+    float: `${cell}::FLOAT`,
+    boolean: `${cell}::BOOLEAN`,
+    time,
+    timeOrNow: `COALESCE(${time}, CURRENT_TIMESTAMP())`,
+    variant: cell,
+  };
+  return forms[type];
+}
+
+function columnOf(field) {
+  return field.replace(/[A-Z]/g, '_$\u0026').toUpperCase();
+}
+
+/** Runs `statement` over the rows, which it is given as a SELECT, as few times as their size allows. */
+function withRows(source, statement) {
+  const cells = Object.entries(source.columns).map(([field, type]) => `${cellSql(field, type)} AS ${columnOf(field)}`);
+  const sqlText = statement(`SELECT ${cells.join(', ')} FROM TABLE(FLATTEN(INPUT => PARSE_JSON(?))) f`);
+  const texts = source.rows.map((row) => JSON.stringify(row));
+  for (const group of inGroupsOf(texts, MAX_BOUND_CHARACTERS, (text) => text.length)) {
+    execute(sqlText, [`[${group.join(',')}]`]);
+  }
+}
+
+/** For use inside a transaction. */
+function insertRows(insert) {
+  const names = Object.keys(insert.columns).map(columnOf).join(', ');
+  withRows(insert, (select) => `INSERT INTO ${insert.table} (${names}) ${select}`);
+}
+
+/** Writes all or nothing. With no rows it runs no statement. */
+function writeRows(inserts) {
+  if (inserts.some((insert) => insert.rows.length > 0)) inTransaction(() => inserts.forEach(insertRows));
 }
 
 const SIX_DIGITS = Math.pow(36, 6);
@@ -2851,7 +1961,7 @@ function main(home, paused, given) {
   const named = options.tables(home);
   const loaded = loadTables(home, named === undefined ? EVERY_TABLE : theseTables(named));
   requireKnown(home, loaded, named);
-  const tables = loaded.tables.map((watched) => Object.assign(Object.assign({}, watched), { paused }));
+  const { tables } = loaded;
   // An alert is resumed first and suspended last, so that a failure halfway never leaves an unpaused table unwatched.
   if (!paused) for (const { table } of tables) setAlert(home, table, false);
   const state = { paused, by: loaded.moment.user, note: options.text('note') };
@@ -2865,7 +1975,7 @@ function main(home, paused, given) {
         rules.some((rule) => rule.schedule !== undefined)
       : false,
   );
-  const problems = flatMapped(reconcileDmfs(home, loaded, scheduled), (outcome) => outcome.problems);
+  const { problems } = repairDmfs(home, loaded, scheduled);
   const what =
     named === undefined ? 'all tables' : named.length === 1 ? String(named[0]) : countOf(named.length, 'table');
   return [`Scheduled checks of ${what} are ${paused ? 'paused' : 'resumed'}.`]

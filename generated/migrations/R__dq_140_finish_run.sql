@@ -1081,21 +1081,34 @@ function deliver(home, delivery) {
   const hold = (parcel) => ({ parcel, status: 'HELD', reason: HELD_REASON });
   const steps = narrowed(parcels.filter(isStormy), (notice) => !isHeld(notice)).map(hold);
   writeRows([sendLogInsert(home, steps)]);
+  const send = (parcel, recent) => {
+    const ahead = tables === undefined ? 0 : messagesAhead(parcel, recent);
+    if (ahead >= STORM_MESSAGES) return hold(parcel);
+    return transmit(parcel, ahead === STORM_MESSAGES - 1 ? [STORM_NOTE] : [], settings, now);
+  };
   const wanted = parcels.filter((parcel) => !isStormy(parcel));
-  if (wanted.length === 0) return steps;
-  const { won, recent } = claimParcels(home, wanted);
+  return steps.concat(sendUnderClaims(home, wanted, send));
+}
+
+/** What is left when the claims are half spent is claimed anew, or another run would take this one for dead. */
+function sendUnderClaims(home, parcels, send) {
+  if (parcels.length === 0) return [];
+  const started = Date.now();
+  const { won, recent } = claimParcels(home, parcels);
+  const steps = [];
   for (const batch of inGroupsOf(won, MESSAGES_PER_RECORD, () => 1)) {
-    const outcomes = batch.map((parcel) => {
-      const ahead = tables === undefined ? 0 : messagesAhead(parcel, recent);
-      if (ahead >= STORM_MESSAGES) return hold(parcel);
-      return transmit(parcel, ahead === STORM_MESSAGES - 1 ? [STORM_NOTE] : [], settings, now);
-    });
+    const outcomes = batch.map((parcel) => send(parcel, recent));
     // What is not recorded is sent again, so this is worth a second try. Recording it twice does no harm.
     const record = () => writeRows([sendLogInsert(home, outcomes)]);
     if (!attempt(record).ok) record();
     steps.push(...outcomes);
+    if ((Date.now() - started) * 1000 > CLAIM_SPAN / 2) break;
   }
-  return steps;
+  const left = won.slice(steps.length);
+  const yields = left.map((parcel) => ({ parcel, status: 'YIELDED' }));
+  writeRows([sendLogInsert(home, yields)]);
+  const renewed = left.map((parcel) => Object.assign(Object.assign({}, parcel), { messageId: `${parcel.messageId}r` }));
+  return steps.concat(sendUnderClaims(home, renewed, send));
 }
 
 // Which system DMFs count rows that can be listed.

@@ -568,9 +568,13 @@ function isDue(table, runners, now) {
         : false
       : false;
   if ((runners == null ? undefined : runners.some(failedSince)) === true) return true;
-  // An alert that finds nothing wrong records a pass only about once a day.
+  const allowed = period + Math.min(period, ONE_HOUR);
+  // An alert that finds nothing wrong records a pass only about once a day, so its history must show that it runs.
+  const hasRun = ({ runs: [last] }) => (last !== undefined ? now - last.at <= allowed : false);
   return (
-    age > period + Math.min(period, ONE_HOUR) + ((table.engine === 'dmf' ? runners !== undefined : false) ? ONE_DAY : 0)
+    age >
+    allowed +
+      ((table.engine === 'dmf' ? (runners == null ? undefined : runners.some(hasRun)) === true : false) ? ONE_DAY : 0)
   );
 }
 

@@ -1001,21 +1001,34 @@ function deliver(home, delivery) {
   const hold = (parcel) => ({ parcel, status: 'HELD', reason: HELD_REASON });
   const steps = narrowed(parcels.filter(isStormy), (notice) => !isHeld(notice)).map(hold);
   writeRows([sendLogInsert(home, steps)]);
+  const send = (parcel, recent) => {
+    const ahead = tables === undefined ? 0 : messagesAhead(parcel, recent);
+    if (ahead >= STORM_MESSAGES) return hold(parcel);
+    return transmit(parcel, ahead === STORM_MESSAGES - 1 ? [STORM_NOTE] : [], settings, now);
+  };
   const wanted = parcels.filter((parcel) => !isStormy(parcel));
-  if (wanted.length === 0) return steps;
-  const { won, recent } = claimParcels(home, wanted);
+  return steps.concat(sendUnderClaims(home, wanted, send));
+}
+
+/** What is left when the claims are half spent is claimed anew, or another run would take this one for dead. */
+function sendUnderClaims(home, parcels, send) {
+  if (parcels.length === 0) return [];
+  const started = Date.now();
+  const { won, recent } = claimParcels(home, parcels);
+  const steps = [];
   for (const batch of inGroupsOf(won, MESSAGES_PER_RECORD, () => 1)) {
-    const outcomes = batch.map((parcel) => {
-      const ahead = tables === undefined ? 0 : messagesAhead(parcel, recent);
-      if (ahead >= STORM_MESSAGES) return hold(parcel);
-      return transmit(parcel, ahead === STORM_MESSAGES - 1 ? [STORM_NOTE] : [], settings, now);
-    });
+    const outcomes = batch.map((parcel) => send(parcel, recent));
     // What is not recorded is sent again, so this is worth a second try. Recording it twice does no harm.
     const record = () => writeRows([sendLogInsert(home, outcomes)]);
     if (!attempt(record).ok) record();
     steps.push(...outcomes);
+    if ((Date.now() - started) * 1000 > CLAIM_SPAN / 2) break;
   }
-  return steps;
+  const left = won.slice(steps.length);
+  const yields = left.map((parcel) => ({ parcel, status: 'YIELDED' }));
+  writeRows([sendLogInsert(home, yields)]);
+  const renewed = left.map((parcel) => Object.assign(Object.assign({}, parcel), { messageId: `${parcel.messageId}r` }));
+  return steps.concat(sendUnderClaims(home, renewed, send));
 }
 
 // Which system DMFs count rows that can be listed.
@@ -1753,9 +1766,9 @@ function changedProblems(known, inspections, now) {
 /** Deletes working memory that has been superseded, and passes that are older than the config keeps. */
 function prune(home, { keepPassesDays }) {
   inTransaction(() => {
-    execute(`DELETE FROM ${home.schema}.DQ_STATE_LOG older USING ${home.schema}.DQ_STATE newest
-      WHERE older.KIND = newest.KIND AND older.TABLE_NAME = newest.TABLE_NAME AND older.ITEM = newest.ITEM
-        AND older.RECORDED_AT < newest.RECORDED_AT`);
+    execute(`DELETE FROM ${home.schema}.DQ_STATE_LOG USING ${home.schema}.DQ_STATE newest
+      WHERE DQ_STATE_LOG.KIND = newest.KIND AND DQ_STATE_LOG.TABLE_NAME = newest.TABLE_NAME
+        AND DQ_STATE_LOG.ITEM = newest.ITEM AND DQ_STATE_LOG.RECORDED_AT < newest.RECORDED_AT`);
     if (keepPassesDays === undefined) return;
     execute(
       `DELETE FROM ${home.schema}.DATA_QUALITY_AUDIT_LOG

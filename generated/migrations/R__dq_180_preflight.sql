@@ -392,25 +392,73 @@ function integrationFindings(wanted, privileges) {
   return findings;
 }
 
+/** Reads every item's rows in one statement or, if that fails, one by one, so that a bad item spoils only itself. */
+function readEach(items, partOf) {
+  const found = new Map();
+  if (items.length === 0) return found;
+  const together = attempt(() => {
+    const parts = {};
+    items.forEach((item, at) => (parts[`part${at}`] = partOf(item)));
+    return readParts(parts);
+  });
+  items.forEach((item, at) => {
+    var _a;
+    if (together.ok) found.set(item, { ok: true, value: (_a = together.value[`part${at}`]) != null ? _a : [] });
+    else if (items.length === 1) found.set(item, together);
+    else readEach([item], partOf).forEach((rows) => found.set(item, rows));
+  });
+  return found;
+}
+
 function informationSchemaOf(table) {
   return `${quoteName(String(nameParts(table)[0]))}.INFORMATION_SCHEMA`;
 }
 
+/** One query for each database, as each costs Snowflake about as much as one for a single table. */
+function readAbout(tables, view, fields) {
+  const listed = (names, at) => distinct(names.map((name) => quoteText(String(nameParts(name)[at])))).join(', ');
+  const byDatabase = readEach(Array.from(groupedBy(tables, informationSchemaOf)), ([schema, names]) => ({
+    fields: Object.assign(Object.assign({}, fields), { inSchema: 'TABLE_SCHEMA', inTable: 'TABLE_NAME' }),
+    from: `${schema}.${view} WHERE TABLE_SCHEMA IN (${listed(names, 1)}) AND TABLE_NAME IN (${listed(names, 2)})`,
+  }));
+  const found = new Map();
+  byDatabase.forEach((rows, [, names]) => {
+    var _a;
+    const own = groupedBy(rows.ok ? rows.value : [], (row) => canonicalName([row.inSchema, row.inTable]));
+    for (const name of names) {
+      found.set(
+        name,
+        rows.ok ? { ok: true, value: (_a = own.get(canonicalName(nameParts(name).slice(1)))) != null ? _a : [] } : rows,
+      );
+    }
+  });
+  return found;
+}
+
+/** A table that is not there has no rows here. */
+function readTableFacts(tables) {
+  const fields = {
+    type: 'TABLE_TYPE',
+    dynamic: `EQUAL_NULL(IS_DYNAMIC, 'YES')`,
+    iceberg: `EQUAL_NULL(IS_ICEBERG, 'YES')`,
+    hybrid: `EQUAL_NULL(IS_HYBRID, 'YES')`,
+    rows: 'ROW_COUNT',
+    bytes: 'BYTES',
+    created: micros('CREATED'),
+    altered: micros('LAST_ALTERED'),
+  };
+  return readAbout(tables, 'TABLES', fields);
+}
+
 /** The kind, as GRANT spells it, of each of these tables that the caller can see. */
 function readKinds(tables) {
-  const wanted = new Set(tables);
   const kinds = new Map();
-  for (const schema of distinct(tables.map(informationSchemaOf))) {
-    const kind = "IFF(IS_DYNAMIC = 'YES', 'DYNAMIC TABLE', TABLE_TYPE)";
+  readTableFacts(tables).forEach((listed, name) => {
     // A database that cannot be read has no table to see, and its missing USAGE is reported.
-    const listed = attempt(() =>
-      execute(`SELECT ${kind}, TABLE_CATALOG, TABLE_SCHEMA, TABLE_NAME FROM ${schema}.TABLES`),
-    );
-    for (const row of listed.ok ? listed.value.rows : []) {
-      const name = canonicalName(row.slice(1).map(String));
-      if (wanted.has(name)) kinds.set(name, String(row[0]).replace(/^(BASE|TEMPORARY) /, ''));
+    for (const { type, dynamic, iceberg } of listed.ok ? listed.value : []) {
+      kinds.set(name, dynamic ? 'DYNAMIC TABLE' : iceberg ? 'ICEBERG TABLE' : type.replace(/^(BASE|TEMPORARY) /, ''));
     }
-  }
+  });
   return kinds;
 }
 

@@ -126,17 +126,21 @@ SELECT
   'C_PHONE.matches' AS RULE_NAME, 'error' AS SEVERITY, 'matches' AS METRIC_NAME,
   'C_PHONE matches ''[0-9]{2}-[0-9]{3}-[0-9]{3}-[0-9]{4}''.' AS MEANING,
   NULL AS DESCRIPTION,
-  $$COALESCE(COUNT_IF(NOT REGEXP_LIKE(C_PHONE, '[0-9]{2}-[0-9]{3}-[0-9]{3}-[0-9]{4}')), 0)$$ AS VALUE_SQL,
+  $$
+    COALESCE(COUNT_IF(NOT REGEXP_LIKE(COLLATE(C_PHONE, ''), '[0-9]{2}-[0-9]{3}-[0-9]{3}-[0-9]{4}')), 0)
+  $$ AS VALUE_SQL,
   $$COUNT(*)$$ AS ROWS_SQL,
   $$
-    SELECT * FROM ANALYTICS.SALES.CUSTOMER WHERE NOT REGEXP_LIKE(C_PHONE, '[0-9]{2}-[0-9]{3}-[0-9]{3}-[0-9]{4}')
+    SELECT *
+    FROM ANALYTICS.SALES.CUSTOMER
+    WHERE NOT REGEXP_LIKE(COLLATE(C_PHONE, ''), '[0-9]{2}-[0-9]{3}-[0-9]{3}-[0-9]{4}')
   $$ AS FAILING_ROWS_SQL,
   PARSE_JSON($${
     "criteria": {"fail": {"kind": "range", "max": 0}, "onEmpty": "pass"},
     "unit": "failing rows",
     "uses": ["C_PHONE"]
   }$$) AS SPEC,
-  'ANALYTICS.SALES.CUSTOMER' AS TABLE_NAME, 1 AS FORMAT, '13ef968340db583e' AS FINGERPRINT
+  'ANALYTICS.SALES.CUSTOMER' AS TABLE_NAME, 1 AS FORMAT, 'cb5695fb004c33d1' AS FINGERPRINT
 
 UNION ALL
 SELECT

@@ -78,7 +78,8 @@ export class Item {
   scalar(): Scalar {
     if (this.content === undefined || this.isList || this.isMap) throw this.wrong('a single value');
     if (typeof this.content === 'number' && !Number.isFinite(this.content)) throw this.wrong('a finite number');
-    if (String(this.content).length > MAX_VALUE_LENGTH) throw this.wrong('at most 100,000 characters long');
+    if (typeof this.content === 'string' && this.content.length > MAX_VALUE_LENGTH)
+      throw this.wrong('at most 100,000 characters long');
     return this.content as Scalar;
   }
 

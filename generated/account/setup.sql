@@ -36,6 +36,8 @@ GRANT USAGE ON INTEGRATION DQ_EMAIL TO ROLE SNOWSTEWARD;
 
 -- To reach your tables. One that does not exist yet is named in the result and stops no other; a view or a dynamic
 -- table is granted as what it is. CREATE OR REPLACE drops a table's grants, so rebuild tables with COPY GRANTS.
+-- It also readies the sources of pipelines and cleansed tables, by the first of their statements that fits. Only an
+-- owner can switch change tracking on, which adds hidden columns and locks the table for a moment.
 EXECUTE IMMEDIATE
 $$
 DECLARE
@@ -43,10 +45,19 @@ DECLARE
     'GRANT USAGE ON SCHEMA ANALYTICS.SALES TO ROLE SNOWSTEWARD',
     'GRANT SELECT ON TABLE ANALYTICS.SALES.CUSTOMER TO ROLE SNOWSTEWARD',
     'GRANT SELECT ON TABLE ANALYTICS.SALES.ORDERS TO ROLE SNOWSTEWARD',
-    'GRANT SELECT ON TABLE ANALYTICS.SALES.PAYMENTS_CLEAN TO ROLE SNOWSTEWARD',
     'GRANT SELECT ON TABLE ANALYTICS.SALES.PAYMENTS_RAW TO ROLE SNOWSTEWARD',
     'GRANT USAGE ON DATABASE ANALYTICS TO ROLE SNOWSTEWARD',
     'GRANT CREATE DYNAMIC TABLE ON SCHEMA ANALYTICS.SALES TO ROLE SNOWSTEWARD'
+  );
+  sources ARRAY DEFAULT ARRAY_CONSTRUCT(
+    ARRAY_CONSTRUCT(
+      'GRANT OPERATE ON DYNAMIC TABLE ANALYTICS.SALES.PAYMENTS_RAW TO ROLE SNOWSTEWARD',
+      'ALTER TABLE ANALYTICS.SALES.PAYMENTS_RAW SET CHANGE_TRACKING = TRUE',
+      'ALTER VIEW ANALYTICS.SALES.PAYMENTS_RAW SET CHANGE_TRACKING = TRUE'),
+    ARRAY_CONSTRUCT(
+      'GRANT OPERATE ON DYNAMIC TABLE ANALYTICS.SALES.CUSTOMER TO ROLE SNOWSTEWARD',
+      'ALTER TABLE ANALYTICS.SALES.CUSTOMER SET CHANGE_TRACKING = TRUE',
+      'ALTER VIEW ANALYTICS.SALES.CUSTOMER SET CHANGE_TRACKING = TRUE')
   );
   kinds ARRAY DEFAULT ARRAY_CONSTRUCT('TABLE', 'VIEW', 'DYNAMIC TABLE', 'MATERIALIZED VIEW', 'EXTERNAL TABLE', 'ICEBERG TABLE');
   statement_text VARCHAR;
@@ -64,6 +75,21 @@ BEGIN
       EXCEPTION
         WHEN STATEMENT_ERROR THEN
           refusal := COALESCE(refusal, '\n' || statement_text || ': ' || SQLERRM);
+      END;
+    END FOR;
+    refused := refused || refusal;
+  END FOR;
+  FOR i IN 0 TO ARRAY_SIZE(sources) - 1 DO
+    refusal := '';
+    FOR k IN 0 TO ARRAY_SIZE(GET(sources, i)) - 1 DO
+      statement_text := GET(GET(sources, i), k)::VARCHAR;
+      BEGIN
+        EXECUTE IMMEDIATE :statement_text;
+        refusal := '';
+        BREAK;
+      EXCEPTION
+        WHEN STATEMENT_ERROR THEN
+          refusal := refusal || '\n' || statement_text || ': ' || SQLERRM;
       END;
     END FOR;
     refused := refused || refusal;

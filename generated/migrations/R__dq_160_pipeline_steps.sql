@@ -268,8 +268,11 @@ function streamMark(pipeline) {
 
 /** A stream stays with a table that is renamed or swapped, so it can be fresh and still watch the wrong one. */
 function watches(shown, source) {
+  var _a;
   const bare = (name) => String(name).replace(/"/g, '');
-  return shown.stale !== 'true' ? bare(shown.table_name) === bare(source) : false;
+  return ((_a = shown.stale) == null ? undefined : _a.toLowerCase()) !== 'true'
+    ? bare(shown.table_name) === bare(source)
+    : false;
 }
 
 function sourceKind(source) {
@@ -714,7 +717,7 @@ function obstaclesOf(home, { tables, blockOn }) {
   const scope = theseTables(tables);
   const ruled = readRows({
     fields: { table: 'TABLE_NAME' },
-    from: `${home.schema}.DQ_RULE_ROWS WHERE ${scope.sql} GROUP BY TABLE_NAME`,
+    from: `${home.schema}.DQ_RULE_ROWS WHERE ACTIVE AND (${scope.sql}) GROUP BY TABLE_NAME`,
     binds: scope.binds,
   }).map((row) => row.table);
   const checked = ruled.length === 0 ? undefined : callWith(`${home.schema}.RUN_CHECKS`, { tables: ruled });
@@ -727,7 +730,7 @@ function obstaclesOf(home, { tables, blockOn }) {
       severity,
     }));
   const unruled = tables.filter((table) => !ruled.includes(table));
-  return broken.concat(unruled.map((table) => ({ text: `no rule of ${table} is deployed`, severity: 'error' })));
+  return broken.concat(unruled.map((table) => ({ text: `no rule of ${table} is switched on`, severity: 'error' })));
 }
 
 /** Opens the gate by its return value, which only this run's later tasks can read. A shut gate raises. */
@@ -1384,8 +1387,11 @@ function streamMark(pipeline) {
 
 /** A stream stays with a table that is renamed or swapped, so it can be fresh and still watch the wrong one. */
 function watches(shown, source) {
+  var _a;
   const bare = (name) => String(name).replace(/"/g, '');
-  return shown.stale !== 'true' ? bare(shown.table_name) === bare(source) : false;
+  return ((_a = shown.stale) == null ? undefined : _a.toLowerCase()) !== 'true'
+    ? bare(shown.table_name) === bare(source)
+    : false;
 }
 
 function sourceKind(source) {

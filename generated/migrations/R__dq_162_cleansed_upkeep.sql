@@ -258,8 +258,11 @@ function streamMark(pipeline) {
 
 /** A stream stays with a table that is renamed or swapped, so it can be fresh and still watch the wrong one. */
 function watches(shown, source) {
+  var _a;
   const bare = (name) => String(name).replace(/"/g, '');
-  return shown.stale !== 'true' ? bare(shown.table_name) === bare(source) : false;
+  return ((_a = shown.stale) == null ? undefined : _a.toLowerCase()) !== 'true'
+    ? bare(shown.table_name) === bare(source)
+    : false;
 }
 
 function sourceKind(source) {

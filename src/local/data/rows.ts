@@ -11,6 +11,8 @@ import type { Note } from './types.js';
 /** An empty unquoted cell is null. */
 export type Row = readonly (string | null)[];
 
+const DOS_END_OF_FILE = '\x1a';
+
 /** Streams the rows below the header to `visit`, each exactly as wide as the header. */
 export async function readRows(layout: Layout, note: Note, visit: (row: Row, line: number) => void): Promise<void> {
   const { file, line: headerLine, cells: headers } = layout.header;
@@ -22,7 +24,7 @@ export async function readRows(layout: Layout, note: Note, visit: (row: Row, lin
   const take = (found: RawRecord): void => {
     const start = line;
     line += lineBreaks(found.raw);
-    if (start <= headerLine || /^\x1a\s*$/.test(found.raw)) return;
+    if (start <= headerLine || found.raw.trimEnd() === DOS_END_OF_FILE) return;
     const row = withNulls(found, options);
     const blank = row.every(isBlank) && !(headers.length === 1 && row[0] !== null);
     if (blank && headers.length === 1) {

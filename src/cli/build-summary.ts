@@ -22,6 +22,17 @@ export function describeTables(plan: Plan): string {
   return `${lines.join('')}Built ${counted(rules, 'rule')} on ${counted(tables.length, 'table')}.`;
 }
 
+/** No error, since DQ_STEWARDS may name someone. But a first project, or an imported one, easily has nobody. */
+export function describeUnheard({ tables, settings }: Plan): string | undefined {
+  const unheard = tables.filter(
+    ({ spec, rules }) => spec.defaultStewards.length === 0 && rules.some((rule) => rule.spec.stewards === undefined),
+  );
+  const [first] = unheard;
+  if (first === undefined || settings.notify === 'none') return undefined;
+  const others = unheard.length > 1 ? ` and ${counted(unheard.length - 1, 'other table')}` : '';
+  return `Rules on ${first.name}${others} have no steward. Set \`steward\` in the config, unless DQ_STEWARDS names one.`;
+}
+
 export function describeCost({ statements, tableReads }: Cost): string {
   if (statements === 0) return 'Nothing is scheduled.';
   return `The schedules cost about ${counted(statements, 'statement')} and ${counted(tableReads, 'table read')} a day.`;

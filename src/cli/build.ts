@@ -7,7 +7,7 @@ import { changesBetween, obstacles } from '../output/changes.js';
 import { readGenerated } from '../output/read-generated.js';
 import { writeChanges } from '../output/write-changes.js';
 import { dailyCost } from '../plan/cost.js';
-import { describeChanges, describeCost, describeTables } from './build-summary.js';
+import { describeChanges, describeCost, describeTables, describeUnheard } from './build-summary.js';
 import { defineCommand, type ExitCode, explain, UsageError } from './command.js';
 import { printDiagnostics } from './diagnostics.js';
 import { print, printError } from './print.js';
@@ -44,7 +44,11 @@ async function build(loading: Loading, { out, env, mode }: Job): Promise<ExitCod
     return 1;
   }
   if (mode !== 'check') writeChanges(out, changes);
-  if (mode === 'write') print(`${describeTables(compilation.plan)}\n${describeCost(dailyCost(compilation.model))}`);
+  if (mode === 'write') {
+    const { plan, model } = compilation;
+    const summary = [describeTables(plan), describeUnheard(plan), describeCost(dailyCost(model))];
+    print(summary.filter((part) => part !== undefined).join('\n'));
+  }
   print(changes.length > 0 ? describeChanges(`${shown(out)}:`, changes) : `${shown(out)} is up to date.`);
   return 0;
 }

@@ -12,6 +12,7 @@ test('builds, says why each table has its engine, and --check follows the rules'
   const built = snowsteward(folder, 'build');
   expect(built).toMatchObject({ status: 0, stderr: '' });
   expect(built.stdout).toMatch(/SHOP.SALES.A: 1 rule, .*\n {2}engine dmf, because \w[^]*Built 2 rules on 2 tables/);
+  expect(built.stdout).not.toContain('no steward');
   expect(snowsteward(folder, 'build', '--check')).toEqual({
     status: 0,
     stdout: 'generated is up to date.\n',
@@ -24,6 +25,18 @@ test('builds, says why each table has its engine, and --check follows the rules'
   expect(checked.status).toBe(1);
   expect(checked.stdout).toMatch(/out of date.* 1 file changed.\n {2}changed migrations\/R__dq_200_\w*shop_sales_a_/);
   expect(readFiles(folder)).toEqual(before);
+});
+
+test('says when rules have no steward, unless nobody is meant to be told', () => {
+  const folder = tempFolder({
+    'snowsteward.config.ts': `import { defineConfig } from 'snowsteward';
+export default defineConfig({ database: 'SHOP', environments: { dev: { databases: { SHOP: 'DEV' }, notify: 'none' } } });`,
+    'rules/a.ts': tableFile('A', "ID: column.number().notNull({ steward: 'ops@example.com' })"),
+    'rules/b.ts': tableFile('B'),
+    'rules/c.ts': tableFile('C'),
+  });
+  expect(snowsteward(folder, 'build').stdout).toContain('Rules on SHOP.PUBLIC.B and 1 other table have no steward.');
+  expect(snowsteward(folder, 'build', '--env', 'dev').stdout).toMatch(/on 3 tables.\nThe schedules cost/);
 });
 
 test('reports type errors, value errors and files that throw together, and writes nothing', () => {

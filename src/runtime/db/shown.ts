@@ -8,7 +8,8 @@ export function shownRows(statement: string): ShownRow[] {
   return rows.map((row) => {
     const record: Record<string, string | undefined> = {};
     columns.forEach((column, index) => {
-      if (row[index] !== null) record[column] = String(row[index]);
+      const cell = row[index] as string | number | boolean | Date | null;
+      if (cell !== null) record[column] = String(cell);
     });
     return record;
   });

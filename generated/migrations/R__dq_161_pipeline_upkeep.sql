@@ -494,7 +494,8 @@ function shownRows(statement) {
   return rows.map((row) => {
     const record = {};
     columns.forEach((column, index) => {
-      if (row[index] !== null) record[column] = String(row[index]);
+      const cell = row[index];
+      if (cell !== null) record[column] = String(cell);
     });
     return record;
   });
@@ -949,7 +950,8 @@ function shownRows(statement) {
   return rows.map((row) => {
     const record = {};
     columns.forEach((column, index) => {
-      if (row[index] !== null) record[column] = String(row[index]);
+      const cell = row[index];
+      if (cell !== null) record[column] = String(cell);
     });
     return record;
   });

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import yargs from 'yargs';
 import { packagePath } from '../load/assets.js';
@@ -7,9 +7,7 @@ import { type Command, explain, UsageError } from './command.js';
 import { printError } from './print.js';
 
 /** Each is a file beside this one that exports `command`. */
-const COMMANDS = ['init', 'build', 'try', 'rehearse', 'test', 'diff', 'import', 'suggest', 'report'].filter((name) =>
-  existsSync(packagePath(`dist/cli/${name}.js`)),
-);
+const COMMANDS = ['init', 'build', 'try', 'rehearse', 'test', 'diff', 'import', 'suggest', 'report'];
 
 async function loadCommand(name: string): Promise<Command> {
   return ((await import(`./${name}.js`)) as { command: Command }).command;

@@ -134,7 +134,7 @@ describe('the example project', () => {
 
   it('tells the steward once of the bad load, and once of the recovery', () => {
     const { status, stdout } = snowsteward(root, 'rehearse', 'samples/demo.sql', ...NOW, '--format', 'json');
-    const hours = JSON.parse(stdout).steps.filter((step) => step.sql.startsWith('!advance'));
+    const hours = JSON.parse(stdout).steps.filter((step) => /^!advance \d+ hour/.test(step.sql));
     const told = hours.map((step) => step.messages.flatMap((message) => message.to));
     expect(told).toEqual([[], ['sales-ops@example.com'], [], ['sales-ops@example.com'], []]);
     expect(hours[1].messages[0].body).toContain('O_CUSTKEY.references');

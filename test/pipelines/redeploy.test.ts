@@ -43,7 +43,6 @@ test('any graph, deployed over any other and over a deployment that died, ends a
     const tool = deployer(project.sandbox, project.build.files);
     const between = buildDefinitions({ definitions: definitionsOf(interrupted) }, project.build.files).files;
     tool.die(between, statements);
-    tool.forget();
     tool.run(buildDefinitions({ definitions: definitionsOf(last) }, between).files);
 
     using fresh = deployProject({ definitions: definitionsOf(last), setup: SETUP });

@@ -1,5 +1,5 @@
 // Reads a regular expression, and refuses what Snowflake (POSIX ERE, with Perl's \d, \s, \w and \b) lacks or reads differently.
-import { Refusal, refuse } from './refusal.js';
+import { refuse } from './refusal.js';
 
 const MAX_LENGTH = 10_000;
 const MAX_REPEAT = 1000;
@@ -99,15 +99,4 @@ export function readPattern(source: string): Pattern {
 export function wholePattern({ source, alternates, matchesEmpty }: Pattern, partial: boolean): string | undefined {
   if (partial) return matchesEmpty ? `(.|\n)*(${source})(.|\n)*` : undefined;
   return alternates ? `(${source})` : source;
-}
-
-/** Why the pattern would be refused, if it would. */
-export function patternProblem(source: string): string | undefined {
-  try {
-    readPattern(source);
-    return undefined;
-  } catch (error) {
-    if (error instanceof Refusal) return error.message;
-    throw error;
-  }
 }

@@ -15,10 +15,6 @@ export function trusted(text: string): Sql {
   return { kind: 'sql', text } as Sql;
 }
 
-export function isSql(value: unknown): value is Sql {
-  return typeof value === 'object' && value !== null && 'kind' in value && value.kind === 'sql';
-}
-
 /** Joins fragments into our own SQL. A list is joined by commas. */
 export function sql(strings: TemplateStringsArray, ...parts: readonly (Sql | readonly Sql[])[]): Sql {
   let text = strings[0] ?? '';

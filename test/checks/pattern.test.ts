@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { patternProblem } from '../../src/checks/pattern.js';
+import { readPattern } from '../../src/checks/pattern.js';
 
 it.each([
   '^\\d{4}$',
@@ -13,7 +13,7 @@ it.each([
   '\\bx\\b',
   '[🚚-🚜]',
   '(a|b){2,}',
-])('takes %s', (pattern) => expect(patternProblem(pattern)).toBeUndefined());
+])('takes %s', (pattern) => expect(() => readPattern(pattern)).not.toThrow());
 
 it.each([
   ['(?:a)', '(?'],
@@ -36,8 +36,8 @@ it.each([
   ['a{1001}', '1000'],
   ['a\\', 'backslash'],
   ['', 'empty'],
-])('refuses %j', (pattern, words) => expect(patternProblem(pattern)).toContain(words));
+])('refuses %j', (pattern, words) => expect(() => readPattern(pattern)).toThrow(words));
 
 it('does not hang on an unclosed bracket full of classes', () => {
-  expect(patternProblem(`[${'[:a:'.repeat(2000)}`)).toContain('never closed');
+  expect(() => readPattern(`[${'[:a:'.repeat(2000)}`)).toThrow('never closed');
 });

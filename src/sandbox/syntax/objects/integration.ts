@@ -34,5 +34,3 @@ export const INTEGRATION_READERS = {
 export const SECRET_READERS = { TYPE: oneOf('GENERIC_STRING'), SECRET_STRING: text, COMMENT: text };
 
 export type IntegrationProperties = Properties<typeof INTEGRATION_READERS>;
-
-export type SecretProperties = Properties<typeof SECRET_READERS>;

@@ -69,10 +69,10 @@ export function tryJob({ name, tables, parquet }) {
   };
 }
 
-export function buildJob(tables) {
+export function buildJob(tables, options) {
   return {
     title: 'Snowsteward',
-    folder: projectFolder(`build-${tables.length}`, tables),
+    folder: projectFolder(`build-${tables.length}`, tables, options),
     command: [...SNOWSTEWARD, 'build'],
   };
 }

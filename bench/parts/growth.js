@@ -16,12 +16,14 @@ async function grown(title, jobs, truth) {
 
 export async function benchGrowth() {
   const tried = (title, data) => grown(title, data.map(tryJob), data[1].truth);
+  // On dmf, 10,000 tables are refused: they need more DMFs than an account holds.
+  const builds = [1000, 10_000].map((count) => buildJob(smallTables(count), { engine: 'scan' }));
   printTable(
     ['Work', 'Seconds', 'Times', 'Peak MB', 'Times', 'Right verdicts'],
     [
       await tried('`try`, TPC-H scale 1 to 10', [await tpchData(1), await tpchData(10)]),
       await tried('`try`, 100 to 1,000 tables', [await smallData(100), await smallData(1000)]),
-      await grown('`build`, 1,000 to 10,000 tables', [1000, 10_000].map(smallTables).map(buildJob)),
+      await grown('`build` on `scan`, 1,000 to 10,000 tables', builds),
     ],
   );
 }

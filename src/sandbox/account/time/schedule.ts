@@ -2,8 +2,7 @@ import { type Cron, nextCronTime, parseCron } from './cron.js';
 import { parseInterval, type Unit } from './units.js';
 
 export type Schedule =
-  | { readonly kind: 'interval'; readonly milliseconds: number }
-  | { readonly kind: 'cron'; readonly cron: Cron };
+  { readonly kind: 'interval'; readonly milliseconds: number } | { readonly kind: 'cron'; readonly cron: Cron };
 
 /** Reads `<n> <unit>` or `USING CRON ...`; null if it is neither. Each kind of object has its own bounds. */
 export function parseSchedule(text: string, units: readonly Unit[]): Schedule | null {

@@ -53,6 +53,7 @@ ITEMS AS (
   WHERE SCOPE <> 'RULE' AND DAY > DATEADD('day', -90, CURRENT_DATE())
   GROUP BY SCOPE, NAME
 
+  -- If Snowflake says that a query returned too much data, delete from here to the next blank line.
   UNION ALL
   SELECT 'coverage', OBJECT_CONSTRUCT(
     'table', TABLE_NAME, 'rules', RULES, 'columns', COLUMN_COUNT, 'covered', COVERED_COUNT,

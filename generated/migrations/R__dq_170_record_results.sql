@@ -26,7 +26,9 @@ function scalar(sqlText, binds = []) {
 
 /** Calls one of our procedures that takes OPTIONS. */
 function callWith(procedure, options) {
-  return scalar(`CALL ${procedure}(PARSE_JSON(?))`, [JSON.stringify(options)]);
+  const value = scalar(`CALL ${procedure}(PARSE_JSON(?))`, [JSON.stringify(options)]);
+  // Snowflake's documentation does not say whether a VARIANT arrives parsed or as text.
+  return (typeof value === 'string' ? value.startsWith('{') : false) ? JSON.parse(value) : value;
 }
 
 /** What Snowflake throws is not an instance of Error. */

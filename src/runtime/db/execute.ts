@@ -37,7 +37,9 @@ export function scalar(sqlText: string, binds: readonly Bind[] = []): unknown {
 
 /** Calls one of our procedures that takes OPTIONS. */
 export function callWith(procedure: string, options: object): unknown {
-  return scalar(`CALL ${procedure}(PARSE_JSON(?))`, [JSON.stringify(options)]);
+  const value = scalar(`CALL ${procedure}(PARSE_JSON(?))`, [JSON.stringify(options)]);
+  // Snowflake's documentation does not say whether a VARIANT arrives parsed or as text.
+  return typeof value === 'string' && value.startsWith('{') ? JSON.parse(value) : value;
 }
 
 /** What Snowflake throws is not an instance of Error. */

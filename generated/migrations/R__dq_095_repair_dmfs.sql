@@ -273,12 +273,20 @@ function readParts(parts) {
   return Object.assign(Object.assign({}, found), { moment: (_c = found.moment) == null ? undefined : _c[0] });
 }
 
-function memoryPart(home, kind, scope) {
+/** The newest memory of each key, where it meets a condition on DQ_STATE. */
+function memoriesWhere(home, condition) {
   return {
     fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
-    binds: scope.binds,
+    from: `${home.schema}.DQ_STATE WHERE ${condition.sql}`,
+    binds: condition.binds,
   };
+}
+
+function memoryPart(home, kind, scope) {
+  return memoriesWhere(
+    home,
+    Object.assign(Object.assign({}, scope), { sql: `KIND = ${quoteText(kind)} AND ${scope.sql}` }),
+  );
 }
 
 /** The work that a graph has planned and not finished. */
@@ -820,19 +828,26 @@ function involvesDmfs(loaded, { tableName, rules }) {
   );
 }
 
+/** The rows of a SHOW or DESCRIBE, as text by column name. */
+function shownRows(statement) {
+  const { columns, rows } = execute(statement);
+  return rows.map((row) => {
+    const record = {};
+    columns.forEach((column, index) => {
+      const cell = row[index];
+      if (cell !== null) record[column] = String(cell);
+    });
+    return record;
+  });
+}
+
 /** Snowflake wants a schedule before the first DMF, even one that stays suspended. */
 const PLACEHOLDER_SCHEDULE = '60 MINUTE';
 
 function scheduleOnTable(tableName) {
-  const { columns, rows } = execute(
-    `SHOW PARAMETERS LIKE 'DATA_METRIC_SCHEDULE' IN TABLE ${quoteQualified(tableName)}`,
-  );
-  const cell = (name) => {
-    var _a;
-    return (_a = rows[0]) == null ? undefined : _a[columns.indexOf(name)];
-  };
-  const value = cell('value');
-  return (typeof value === 'string' ? (value !== '' ? Boolean(cell('level')) : false) : false) ? value : undefined;
+  const [shown] = shownRows(`SHOW PARAMETERS LIKE 'DATA_METRIC_SCHEDULE' IN TABLE ${quoteQualified(tableName)}`);
+  const { value = '', level = '' } = shown != null ? shown : {};
+  return (value !== '' ? level !== '' : false) ? value : undefined;
 }
 
 function chooseSchedule({ tableName, table, rules }, need) {
@@ -1277,12 +1292,11 @@ class Recorder {
 }
 
 function workingMemoryPart(home, scope) {
-  return {
-    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE
-      WHERE KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native') AND (TABLE_NAME = '*' OR ${scope.sql})`,
-    binds: scope.binds,
-  };
+  const kinds = `KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native')`;
+  return memoriesWhere(
+    home,
+    Object.assign(Object.assign({}, scope), { sql: `${kinds} AND (TABLE_NAME = '*' OR ${scope.sql})` }),
+  );
 }
 
 function loadTables(home, scope, graph) {

@@ -181,6 +181,19 @@ function setAlert(home, table, paused) {
   execute(`ALTER ALERT IF EXISTS ${alert} ${paused ? 'SUSPEND' : 'RESUME'}`);
 }
 
+/** The rows of a SHOW or DESCRIBE, as text by column name. */
+function shownRows(statement) {
+  const { columns, rows } = execute(statement);
+  return rows.map((row) => {
+    const record = {};
+    columns.forEach((column, index) => {
+      const cell = row[index];
+      if (cell !== null) record[column] = String(cell);
+    });
+    return record;
+  });
+}
+
 /** Cuts a list, in order, into groups whose weights add up to `limit` at most. A heavier item is a group by itself. */
 function inGroupsOf(items, limit, weigh) {
   const groups = [];
@@ -241,12 +254,11 @@ function uniqueBy(items, keyOf) {
 function dropUnusedDmfs(home, prefix, inUse) {
   const kept = inUse.map((name) => nameParts(name).pop());
   // Every edition has this listing, and it includes DMFs.
-  const { columns, rows } = execute(`SHOW USER FUNCTIONS LIKE ${quoteText(`${prefix}%`)} IN SCHEMA ${home.schema}`);
+  const rows = shownRows(`SHOW USER FUNCTIONS LIKE ${quoteText(`${prefix}%`)} IN SCHEMA ${home.schema}`);
   return flatMapped(rows, (row) => {
     var _a;
-    const name = String(row[columns.indexOf('name')]);
-    const types =
-      (_a = /\(.*\)(?= RETURN)/.exec(String(row[columns.indexOf('arguments')]))) == null ? undefined : _a[0];
+    const name = String(row.name);
+    const types = (_a = /\(.*\)(?= RETURN)/.exec(String(row.arguments))) == null ? undefined : _a[0];
     if (!name.startsWith(prefix) || kept.includes(name) || types === undefined) return [];
     const dropped = attempt(() => execute(`DROP FUNCTION IF EXISTS ${home.schema}.${quoteName(name)}${types}`));
     return dropped.ok ? [] : [dropped.error];
@@ -490,12 +502,20 @@ function stampApplied(home, rows, outcomes) {
   );
 }
 
-function memoryPart(home, kind, scope) {
+/** The newest memory of each key, where it meets a condition on DQ_STATE. */
+function memoriesWhere(home, condition) {
   return {
     fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
-    binds: scope.binds,
+    from: `${home.schema}.DQ_STATE WHERE ${condition.sql}`,
+    binds: condition.binds,
   };
+}
+
+function memoryPart(home, kind, scope) {
+  return memoriesWhere(
+    home,
+    Object.assign(Object.assign({}, scope), { sql: `KIND = ${quoteText(kind)} AND ${scope.sql}` }),
+  );
 }
 
 /** The work that a graph has planned and not finished. */
@@ -1041,15 +1061,9 @@ function involvesDmfs(loaded, { tableName, rules }) {
 const PLACEHOLDER_SCHEDULE = '60 MINUTE';
 
 function scheduleOnTable(tableName) {
-  const { columns, rows } = execute(
-    `SHOW PARAMETERS LIKE 'DATA_METRIC_SCHEDULE' IN TABLE ${quoteQualified(tableName)}`,
-  );
-  const cell = (name) => {
-    var _a;
-    return (_a = rows[0]) == null ? undefined : _a[columns.indexOf(name)];
-  };
-  const value = cell('value');
-  return (typeof value === 'string' ? (value !== '' ? Boolean(cell('level')) : false) : false) ? value : undefined;
+  const [shown] = shownRows(`SHOW PARAMETERS LIKE 'DATA_METRIC_SCHEDULE' IN TABLE ${quoteQualified(tableName)}`);
+  const { value = '', level = '' } = shown != null ? shown : {};
+  return (value !== '' ? level !== '' : false) ? value : undefined;
 }
 
 function chooseSchedule({ tableName, table, rules }, need) {
@@ -1494,12 +1508,11 @@ class Recorder {
 }
 
 function workingMemoryPart(home, scope) {
-  return {
-    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE
-      WHERE KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native') AND (TABLE_NAME = '*' OR ${scope.sql})`,
-    binds: scope.binds,
-  };
+  const kinds = `KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native')`;
+  return memoriesWhere(
+    home,
+    Object.assign(Object.assign({}, scope), { sql: `${kinds} AND (TABLE_NAME = '*' OR ${scope.sql})` }),
+  );
 }
 
 function loadTables(home, scope, graph) {

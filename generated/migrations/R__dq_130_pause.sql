@@ -582,12 +582,20 @@ function liveRules(home, rows) {
     .map((row) => liveRule(home, row));
 }
 
-function memoryPart(home, kind, scope) {
+/** The newest memory of each key, where it meets a condition on DQ_STATE. */
+function memoriesWhere(home, condition) {
   return {
     fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
-    binds: scope.binds,
+    from: `${home.schema}.DQ_STATE WHERE ${condition.sql}`,
+    binds: condition.binds,
   };
+}
+
+function memoryPart(home, kind, scope) {
+  return memoriesWhere(
+    home,
+    Object.assign(Object.assign({}, scope), { sql: `KIND = ${quoteText(kind)} AND ${scope.sql}` }),
+  );
 }
 
 /** The work that a graph has planned and not finished. */
@@ -900,12 +908,11 @@ class Recorder {
 }
 
 function workingMemoryPart(home, scope) {
-  return {
-    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE
-      WHERE KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native') AND (TABLE_NAME = '*' OR ${scope.sql})`,
-    binds: scope.binds,
-  };
+  const kinds = `KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native')`;
+  return memoriesWhere(
+    home,
+    Object.assign(Object.assign({}, scope), { sql: `${kinds} AND (TABLE_NAME = '*' OR ${scope.sql})` }),
+  );
 }
 
 function loadTables(home, scope, graph) {
@@ -1576,12 +1583,20 @@ function liveRules(home, rows) {
     .map((row) => liveRule(home, row));
 }
 
-function memoryPart(home, kind, scope) {
+/** The newest memory of each key, where it meets a condition on DQ_STATE. */
+function memoriesWhere(home, condition) {
   return {
     fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
-    binds: scope.binds,
+    from: `${home.schema}.DQ_STATE WHERE ${condition.sql}`,
+    binds: condition.binds,
   };
+}
+
+function memoryPart(home, kind, scope) {
+  return memoriesWhere(
+    home,
+    Object.assign(Object.assign({}, scope), { sql: `KIND = ${quoteText(kind)} AND ${scope.sql}` }),
+  );
 }
 
 /** The work that a graph has planned and not finished. */
@@ -1894,12 +1909,11 @@ class Recorder {
 }
 
 function workingMemoryPart(home, scope) {
-  return {
-    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE
-      WHERE KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native') AND (TABLE_NAME = '*' OR ${scope.sql})`,
-    binds: scope.binds,
-  };
+  const kinds = `KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native')`;
+  return memoriesWhere(
+    home,
+    Object.assign(Object.assign({}, scope), { sql: `${kinds} AND (TABLE_NAME = '*' OR ${scope.sql})` }),
+  );
 }
 
 function loadTables(home, scope, graph) {

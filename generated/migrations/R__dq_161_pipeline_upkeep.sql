@@ -343,12 +343,20 @@ function incidentEventsInsert(home, events) {
   };
 }
 
-function memoryPart(home, kind, scope) {
+/** The newest memory of each key, where it meets a condition on DQ_STATE. */
+function memoriesWhere(home, condition) {
   return {
     fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
-    binds: scope.binds,
+    from: `${home.schema}.DQ_STATE WHERE ${condition.sql}`,
+    binds: condition.binds,
   };
+}
+
+function memoryPart(home, kind, scope) {
+  return memoriesWhere(
+    home,
+    Object.assign(Object.assign({}, scope), { sql: `KIND = ${quoteText(kind)} AND ${scope.sql}` }),
+  );
 }
 
 function memoryInsert(home, rows) {

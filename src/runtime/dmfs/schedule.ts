@@ -1,7 +1,7 @@
 // A table has one DATA_METRIC_SCHEDULE for all its DMFs, other people's too.
 import { quoteText } from '../../sql/literals.js';
 import { quoteQualified } from '../../sql/names.js';
-import { execute } from '../db/execute.js';
+import { shownRows } from '../db/shown.js';
 import { distinct, flatMapped } from '../lists.js';
 import { alterDmfs } from './alter.js';
 import type { TableDmfs } from './attached.js';
@@ -26,12 +26,9 @@ export interface ScheduleChoice {
 }
 
 function scheduleOnTable(tableName: string): string | undefined {
-  const { columns, rows } = execute(
-    `SHOW PARAMETERS LIKE 'DATA_METRIC_SCHEDULE' IN TABLE ${quoteQualified(tableName)}`,
-  );
-  const cell = (name: string): unknown => rows[0]?.[columns.indexOf(name)];
-  const value = cell('value');
-  return typeof value === 'string' && value !== '' && Boolean(cell('level')) ? value : undefined;
+  const [shown] = shownRows(`SHOW PARAMETERS LIKE 'DATA_METRIC_SCHEDULE' IN TABLE ${quoteQualified(tableName)}`);
+  const { value = '', level = '' } = shown ?? {};
+  return value !== '' && level !== '' ? value : undefined;
 }
 
 export function chooseSchedule({ tableName, table, rules }: Watched, need: ScheduleNeed): ScheduleChoice {

@@ -1,11 +1,18 @@
 // Everything that a procedure knows of some tables, read in one statement.
 import type { Home, Settings } from '../../contract/stored.js';
-import { micros, readParts, type Moment, type Part } from '../db/read-parts.js';
+import { readParts, type Moment, type Part } from '../db/read-parts.js';
 import type { Scope } from '../db/scope.js';
 import type { Watched } from '../dmfs/wanted.js';
 import { compareText, distinct, groupedBy, indexedBy } from '../lists.js';
 import { liveRules } from '../rules/rule.js';
-import { isPaused, unfinishedWorkPart, type Memory, type PauseState, type WorkState } from '../state/memory.js';
+import {
+  isPaused,
+  memoriesWhere,
+  unfinishedWorkPart,
+  type Memory,
+  type PauseState,
+  type WorkState,
+} from '../state/memory.js';
 import { ruleRowsPart, type RuleRow } from '../state/rules.js';
 import { settingsPart, tablesPart } from '../state/tables.js';
 import { recordedParts, Recorder } from './record.js';
@@ -24,12 +31,8 @@ export interface Loaded {
 }
 
 function workingMemoryPart(home: Home, scope: Scope): Part<Memory<unknown>> {
-  return {
-    fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE
-      WHERE KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native') AND (TABLE_NAME = '*' OR ${scope.sql})`,
-    binds: scope.binds,
-  };
+  const kinds = `KIND IN ('table', 'pause', 'dmf', 'history', 'columns', 'native')`;
+  return memoriesWhere(home, { ...scope, sql: `${kinds} AND (TABLE_NAME = '*' OR ${scope.sql})` });
 }
 
 export function loadTables(home: Home, scope: Scope, graph?: string): Loaded {

@@ -63,12 +63,17 @@ export interface DmfState {
   readonly running?: readonly string[];
 }
 
-export function memoryPart<State>(home: Home, kind: string, scope: Scope): Part<Memory<State>> {
+/** The newest memory of each key, where it meets a condition on DQ_STATE. */
+export function memoriesWhere<State>(home: Home, condition: Scope): Part<Memory<State>> {
   return {
     fields: { kind: 'KIND', tableName: 'TABLE_NAME', item: 'ITEM', recordedAt: micros('RECORDED_AT'), state: 'STATE' },
-    from: `${home.schema}.DQ_STATE WHERE KIND = ${quoteText(kind)} AND ${scope.sql}`,
-    binds: scope.binds,
+    from: `${home.schema}.DQ_STATE WHERE ${condition.sql}`,
+    binds: condition.binds,
   };
+}
+
+export function memoryPart<State>(home: Home, kind: string, scope: Scope): Part<Memory<State>> {
+  return memoriesWhere(home, { ...scope, sql: `KIND = ${quoteText(kind)} AND ${scope.sql}` });
 }
 
 /** The work that a graph has planned and not finished. */

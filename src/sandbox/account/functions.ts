@@ -1,12 +1,10 @@
-import { parseObjectName } from '../syntax/call.js';
 import type { Cursor } from '../syntax/cursor.js';
-import { parseDataType } from '../syntax/data-type.js';
 import type { SqlType } from '../syntax/types.js';
 import { parseFunctionBody, type UserFunction } from '../translate/index.js';
 import { postponingLimits, unsupported } from '../syntax/errors.js';
 import type { CoreStatement, Execution } from './core.js';
 import { alreadyExists, doesNotExist } from './failures.js';
-import { checkJavaScriptTypes, parenthesizedList, parseParameter, parseReturns } from './procedures/signature.js';
+import { checkJavaScriptTypes, parenthesizedList, parseDropped, parseParameter, parseReturns } from './procedures/signature.js';
 import { formatName, type FullName } from './relation.js';
 import { alreadyDropped, skipped } from './statements/statement.js';
 import { parseCreateHeader } from '../syntax/objects/header.js';
@@ -66,9 +64,7 @@ export function parseCreateFunction(cursor: Cursor): CoreStatement | undefined {
 
 export function parseDropFunction(cursor: Cursor): CoreStatement | undefined {
   if (!cursor.accept('DROP', 'FUNCTION')) return undefined;
-  const ifExists = cursor.accept('IF', 'EXISTS');
-  const target = parseObjectName(cursor);
-  const types = parenthesizedList(cursor, parseDataType);
+  const { ifExists, target, types } = parseDropped(cursor);
   return {
     ddl: true,
     run(execution) {

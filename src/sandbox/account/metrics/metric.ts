@@ -4,7 +4,7 @@ import { type SqlType, typeName } from '../../syntax/types.js';
 import type { ResultColumn } from '../../api.js';
 import type { Rights } from '../access/rights.js';
 import type { SchemaObject } from '../access/securable.js';
-import { formatName, type FullName } from '../relation.js';
+import { bareTypeName, formatName, type FullName } from '../relation.js';
 import type { SystemMetric } from './system-metric.js';
 import { isMissingSystemMetric, SYSTEM_METRICS } from './system-metrics.js';
 
@@ -29,13 +29,9 @@ export const CORE_METRICS: ReadonlyMap<string, Metric> = new Map(
   ]),
 );
 
-/** NUMBER, VARCHAR and so on. Sizes play no part in matching, and no family is coerced to another. */
-export function familyOf(type: SqlType): string {
-  return typeName(type).replace(/\(.*/, '');
-}
-
+/** Sizes play no part in matching, and no type is coerced to another. */
 export function formatSignature(tables: readonly (readonly SqlType[])[]): string {
-  return tables.map((types) => `TABLE(${types.map(familyOf).join(', ')})`).join(', ');
+  return tables.map((types) => `TABLE(${types.map(bareTypeName).join(', ')})`).join(', ');
 }
 
 export function signatureOf(tables: Projections): string {
@@ -85,5 +81,5 @@ function accepts(metric: Metric, tables: Projections): boolean {
   const [own = [], other] = tables;
   if (tables.length !== (takes === 'table' ? 2 : 1) || own.length < arity[0] || own.length > arity[1]) return false;
   if (other && other.length !== own.length) return false;
-  return types === null || tables.flat().every((column) => types.includes(familyOf(column.type)));
+  return types === null || tables.flat().every((column) => types.includes(bareTypeName(column.type)));
 }

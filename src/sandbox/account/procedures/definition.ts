@@ -1,6 +1,4 @@
-import { parseObjectName } from '../../syntax/call.js';
 import type { Cursor } from '../../syntax/cursor.js';
-import { parseDataType } from '../../syntax/data-type.js';
 import { compilationError, unsupported } from '../../syntax/errors.js';
 import { parseBlock } from '../../syntax/scripting/block.js';
 import type { SchemaObject } from '../access/securable.js';
@@ -10,7 +8,7 @@ import { bareTypeName, formatName } from '../relation.js';
 import { checkSyntax, programOf } from '../scripting/program.js';
 import { alreadyDropped, parseCreation, skipped } from '../statements/statement.js';
 import { typesOf, type Parameter, type Procedure } from './procedure.js';
-import { checkJavaScriptTypes, parenthesizedList, parseParameter, parseReturns } from './signature.js';
+import { checkJavaScriptTypes, parenthesizedList, parseDropped, parseParameter, parseReturns } from './signature.js';
 
 type Definition = Omit<Procedure, keyof SchemaObject>;
 
@@ -44,9 +42,7 @@ export function parseCreateProcedure(cursor: Cursor): CoreStatement | undefined 
 
 export function parseDropProcedure(cursor: Cursor): CoreStatement | undefined {
   if (!cursor.accept('DROP', 'PROCEDURE')) return undefined;
-  const ifExists = cursor.accept('IF', 'EXISTS');
-  const target = parseObjectName(cursor);
-  const types = parenthesizedList(cursor, parseDataType);
+  const { ifExists, target, types } = parseDropped(cursor);
   return {
     ddl: true,
     run(execution) {

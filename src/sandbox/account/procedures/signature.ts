@@ -1,9 +1,11 @@
 // What procedures and functions both declare: their parameters and what they return.
+import type { ObjectName } from '../../syntax/ast.js';
+import { parseObjectName } from '../../syntax/call.js';
 import type { Cursor } from '../../syntax/cursor.js';
 import { parseDataType } from '../../syntax/data-type.js';
 import { SnowflakeError, unsupported } from '../../syntax/errors.js';
 import { parseExpression } from '../../syntax/expression.js';
-import { typeName } from '../../syntax/types.js';
+import { type SqlType, typeName } from '../../syntax/types.js';
 import { typesOf, type Parameter, type Procedure } from './procedure.js';
 
 export function parseReturns(cursor: Cursor): Procedure['returns'] {
@@ -21,6 +23,12 @@ export function parseParameter(cursor: Cursor): Parameter {
   if (cursor.acceptOneOf('OUT', 'OUTPUT')) throw unsupported('OUT arguments');
   cursor.acceptOneOf('IN', 'INPUT');
   return { name, type: parseDataType(cursor), default: cursor.accept('DEFAULT') ? parseExpression(cursor) : undefined };
+}
+
+/** What follows DROP FUNCTION or DROP PROCEDURE. */
+export function parseDropped(cursor: Cursor): { ifExists: boolean; target: ObjectName; types: SqlType[] } {
+  const ifExists = cursor.accept('IF', 'EXISTS');
+  return { ifExists, target: parseObjectName(cursor), types: parenthesizedList(cursor, parseDataType) };
 }
 
 export function checkJavaScriptTypes({ parameters, returns }: Pick<Procedure, 'parameters' | 'returns'>): void {

@@ -1,5 +1,6 @@
-import { NOT_A_TABLE_NAME, RESERVED } from '../../syntax/keywords.js';
-import { readToken, tokenize, type Token } from '../../syntax/lexer.js';
+import { Cursor } from '../../syntax/cursor.js';
+import { parseTableAlias } from '../../syntax/from.js';
+import { readToken, tokenize } from '../../syntax/lexer.js';
 import type { CoreStatement } from '../core.js';
 import { runStatement } from '../run-statement.js';
 
@@ -27,18 +28,14 @@ export function parsePipe(sql: string): CoreStatement | undefined {
 }
 
 function withResults(sql: string, queryIds: readonly string[]): string {
+  const cursor = new Cursor(sql);
   return tokenize(sql).reduceRight((text, token, index, tokens) => {
     const isSource = token.kind === 'dollar' && ['FROM', 'JOIN'].includes(tokens[index - 1]?.value ?? '');
     const queryId = isSource ? queryIds[Number(token.value) - 1] : undefined;
     if (!queryId) return text;
+    cursor.position = index + 1;
     // Two results in one FROM need different names.
-    const alias = startsAlias(tokens[index + 1]) ? '' : ` AS "$${token.value}"`;
+    const alias = parseTableAlias(cursor) === undefined ? ` AS "$${token.value}"` : '';
     return `${text.slice(0, token.start)}TABLE(RESULT_SCAN('${queryId}'))${alias}${text.slice(token.end)}`;
   }, sql);
-}
-
-function startsAlias(token: Token | undefined): boolean {
-  if (token?.kind !== 'word') return token?.kind === 'quoted';
-  const { value } = token;
-  return value === 'AS' || !(RESERVED.has(value) || NOT_A_TABLE_NAME.has(value) || value === 'LIMIT');
 }

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { familyOf } from '../../../../src/sandbox/account/metrics/metric.js';
 import { SYSTEM_METRICS } from '../../../../src/sandbox/account/metrics/system-metrics.js';
+import { bareTypeName } from '../../../../src/sandbox/account/relation.js';
 import { failure, runScript, scalar, useSandbox } from '../../../support/sandbox.js';
 
 describe('system data metric functions', () => {
@@ -74,7 +74,7 @@ describe('system data metric functions', () => {
       (metric) => metric.callable && !metric.takes && metric.arity[0] <= 1,
     );
     for (const { name, types } of single) {
-      const column = columns.find(({ type }) => types.includes(familyOf(type)));
+      const column = columns.find(({ type }) => types.includes(bareTypeName(type)));
       expect(scalar(db, `select snowflake.core.${name}(select ${column.name} from t)`), name).toBeTypeOf('number');
     }
   });

@@ -12,7 +12,8 @@ export type Expr = Readonly<
   | { kind: 'boolean'; value: boolean }
   | { kind: 'number'; text: string }
   | { kind: 'string'; value: string }
-  | { kind: 'interval'; text: string }
+  /** `isDayTime` is for `INTERVAL '3' DAY` and smaller units, which turn a date into a timestamp. */
+  | { kind: 'interval'; text: string; isDayTime?: boolean }
   | { kind: 'column'; parts: readonly string[] }
   | { kind: 'position'; qualifier: readonly string[]; position: number }
   | { kind: 'identifier'; value: Expr }
@@ -185,7 +186,7 @@ export interface Source {
   readonly body: SourceBody;
   readonly alias?: string;
   readonly columns: readonly string[];
-  readonly sample?: { readonly size: Expr; readonly unit: 'ROWS' | 'PERCENT'; readonly seed?: number };
+  readonly sample?: { readonly size: Expr; readonly unit: 'ROWS' | 'PERCENT'; readonly seed?: Expr };
 }
 
 export interface Assignment {

@@ -76,7 +76,18 @@ const SPELLINGS: Readonly<Record<string, TypeRule>> = {
 const RULES = new Map(
   Object.entries(SPELLINGS).flatMap(([names, rule]) => names.split(' ').map((name) => [name, rule] as const)),
 );
-const BEYOND_THE_SANDBOX = new Set(['GEOGRAPHY', 'GEOMETRY', 'VECTOR', 'MAP', 'FILE', 'DECFLOAT', 'UUID', 'INTERVAL']);
+const BEYOND_THE_SANDBOX = new Set([
+  'GEOGRAPHY',
+  'GEOMETRY',
+  'VECTOR',
+  'MAP',
+  'FILE',
+  'DECFLOAT',
+  'UUID',
+  'INTERVAL',
+  'PERIOD',
+  'IPADDRESS',
+]);
 
 export function atDataType(cursor: Cursor): boolean {
   return RULES.has(cursor.keyword());

@@ -94,6 +94,11 @@ function parseSourceBody(cursor: Cursor): SourceBody {
   return isCall ? { kind: 'function', call: parseCall(cursor, name) } : { kind: 'table', name };
 }
 
+function isJoin(body: SourceBody): boolean {
+  const inner = body.kind === 'query' ? body.query.body : body;
+  return (inner.kind === 'joined' || inner.kind === 'select') && Boolean(inner.from?.joins.length);
+}
+
 function parseSample(cursor: Cursor, body: SourceBody): Source['sample'] {
   if (!cursor.acceptOneOf('SAMPLE', 'TABLESAMPLE')) return undefined;
   const byBlock = ['SYSTEM', 'BLOCK'].includes(cursor.acceptOneOf('BERNOULLI', 'ROW', 'SYSTEM', 'BLOCK') ?? '');
@@ -101,11 +106,11 @@ function parseSample(cursor: Cursor, body: SourceBody): Source['sample'] {
   const size = parseOperand(cursor);
   const unit = cursor.acceptOneOf('ROWS') ?? 'PERCENT';
   cursor.expect(')');
-  const seed = cursor.acceptOneOf('REPEATABLE', 'SEED') && cursor.parenthesized(() => cursor.integer());
+  const seed = cursor.acceptOneOf('REPEATABLE', 'SEED') && cursor.parenthesized(parseOperand);
   if (unit === 'ROWS' && (byBlock || seed !== undefined))
     throw compilationError('002087', '22023', 'A sample of a fixed size takes no SYSTEM, BLOCK or SEED.');
-  if (body.kind === 'query' && seed !== undefined)
-    throw compilationError('002087', '22023', 'A sample of a subquery takes no SEED.');
+  if (byBlock && isJoin(body))
+    throw compilationError('002087', '22023', 'A sample of a join takes no SYSTEM or BLOCK.');
   return { size, unit, seed };
 }
 
@@ -154,10 +159,14 @@ function parseJoin(cursor: Cursor): Join | undefined {
   const type = cursor.acceptOneOf('INNER', 'LEFT', 'RIGHT', 'FULL');
   if (!natural && !type && !cursor.at('JOIN')) return undefined;
   if (type !== 'INNER') cursor.accept('OUTER');
-  cursor.accept('DIRECTED');
+  const isDirected = cursor.accept('DIRECTED');
   cursor.expect('JOIN');
   const join = { type: type ?? 'INNER', source: parseSource(cursor) };
-  return natural ? { ...join, using: 'natural' } : withCondition(cursor, join);
+  if (natural) return { ...join, using: 'natural' };
+  const joined = withCondition(cursor, join);
+  // Which side is read first changes no result.
+  if (isDirected && cursor.acceptOneOf('FIRST', 'LAST')) cursor.parenthesized(() => cursor.identifier());
+  return joined;
 }
 
 export function parseFrom(cursor: Cursor): From {
@@ -168,5 +177,8 @@ export function parseFrom(cursor: Cursor): From {
   }
   const isOpen = ({ type, on, using }: Join): boolean => type !== 'CROSS' && !on && !using;
   if (cursor.at('ON') && joins.some(isOpen)) throw unsupported('joins that are nested without parentheses');
+  if (cursor.at('ON') && joins.at(-1)?.source.body.kind === 'function' && joins.at(-1)?.type === 'CROSS') {
+    throw unsupported('ON after a table function that follows a comma');
+  }
   return { first, joins };
 }

@@ -129,7 +129,7 @@ function parseTypedLiteral(cursor: Cursor): Expr | undefined {
     if (!INTERVAL_UNITS.includes(cursor.keyword().replace(/S$/, ''))) return { kind: 'interval', text };
     const unit = cursor.next().value;
     if (cursor.at('TO') || cursor.at('(') || !/^\s*[+-]?\d+\s*$/.test(text)) throw unsupported('the INTERVAL types');
-    return { kind: 'interval', text: `${text} ${unit}` };
+    return { kind: 'interval', text: `${text} ${unit}`, isDayTime: !/^(?:YEAR|MONTH)/.test(unit) };
   }
   if (cursor.peek().end === cursor.peek(1).start && cursor.accept('X')) {
     return builtIn('TO_BINARY', { kind: 'string', value: cursor.string() });
@@ -163,7 +163,7 @@ function parseNamed(cursor: Cursor): Expr {
   const parts = [cursor.identifier()];
   while (cursor.accept('.')) {
     if (cursor.peek().kind === 'dollar') return parseDollar(cursor, parts);
-    parts.push(cursor.identifier());
+    parts.push(parts.length === 1 && cursor.at('.') ? 'PUBLIC' : cursor.identifier());
   }
   if (cursor.at('!')) throw unsupported('methods of models and classes');
   if (parts.length > 1 && parts.at(-1) === 'NEXTVAL') throw unsupported('sequences');

@@ -1,4 +1,5 @@
-import { FLOAT, MAX_PRECISION, numberType, type SqlType } from '../syntax/types.js';
+import { unsupported } from '../syntax/errors.js';
+import { FLOAT, isTimestamp, MAX_PRECISION, numberType, type SqlType } from '../syntax/types.js';
 import { asNumeric } from './convert/coerce.js';
 import { addTo, difference } from './calendar.js';
 import { integerDigits, invalidArguments, scaleOf, stored, type Typed, typed } from './typed.js';
@@ -33,6 +34,14 @@ function divide(left: Typed, right: Typed): Typed {
   return stored(`CAST(${quotient} AS DECIMAL(38,0)) * 0.${'0'.repeat(scale)}1`, type);
 }
 
+/** A NUMBER divided by a whole number, cut off after some more decimals than it has. */
+export function truncatedQuotient(left: Typed, count: Typed, more: number): Typed {
+  const scale = Math.min(scaleOf(left.type) + more, MAX_PRECISION - 1);
+  const quotient = `${unscaled(left)} * 1${'0'.repeat(scale - scaleOf(left.type))} // ${unscaled(count)}`;
+  const type = numberType(integerDigits(left.type) + scale, scale);
+  return stored(`CAST(${quotient} AS DECIMAL(38,0)) * 0.${'0'.repeat(scale - 1)}1`, type);
+}
+
 /** Arithmetic on two NUMBER or FLOAT values, with Snowflake's precision and scale. */
 export function calculate(left: Typed, operator: ArithmeticOperator, right: Typed): Typed {
   if (left.type.kind === 'float' || right.type.kind === 'float') return inType(left, operator, right, FLOAT);
@@ -46,6 +55,8 @@ export function calculate(left: Typed, operator: ArithmeticOperator, right: Type
 function dateArithmetic(left: Typed, operator: ArithmeticOperator, right: Typed, zone: string): Typed | undefined {
   if (operator === '-' && left.type.kind === 'date' && right.type.kind === 'date')
     return difference('day', right, left, zone);
+  if (operator === '-' && isTimestamp(left.type) && isTimestamp(right.type))
+    throw unsupported('the INTERVAL that one timestamp minus another gives. DATEDIFF gives a number');
   const [date, days] = operator === '+' && right.type.kind === 'date' ? [right, left] : [left, right];
   if (date.type.kind !== 'date' || !['number', 'null'].includes(days.type.kind) || !'+-'.includes(operator))
     return undefined;

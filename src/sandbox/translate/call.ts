@@ -11,6 +11,7 @@ import { expandStar } from './star.js';
 import { sharing, type Typed } from './typed.js';
 import { translateHigherOrder } from './lambdas.js';
 import { callUserFunction } from './user-functions.js';
+import { checkAggregation } from './window-rules.js';
 
 const NOT_IN_VALUES = ['UUID_STRING', 'RANDOM'];
 
@@ -51,13 +52,14 @@ function translateArguments(name: string, call: Call, definition: Definition, sc
   });
 }
 
-function checkModifiers(name: string, call: Call, { role, ordered }: Definition): void {
+function checkModifiers(name: string, call: Call, { role, ordered }: Pick<Definition, 'role' | 'ordered'>): void {
   const invalid = (detail: string): Error => compilationError('002062', '42601', detail);
   if (role === 'scalar' && call.over) throw invalid(`Invalid function type [${name}] for window function.`);
   if (role !== 'aggregate' && call.distinct) throw invalid(`invalid use of 'distinct' for function '${name}'`);
   if (role !== 'window' && call.ignoreNulls) throw invalid(`Function ${name} does not support IGNORE NULLS.`);
   if (!ordered && call.withinGroup) throw invalid(`Function ${name} does not support WITHIN GROUP clause.`);
   if (role === 'window' && !call.over) throw invalid(`Missing window specification for function [${name}].`);
+  if (role !== 'scalar') checkAggregation(name, call);
 }
 
 export function translateCall(call: Call, scope: Scope): Typed {
@@ -67,13 +69,19 @@ export function translateCall(call: Call, scope: Scope): Typed {
   const definition = FUNCTIONS.get(name);
   if (!definition) {
     const own = translateHigherOrder(name, call, scope) ?? callUserFunction(parts, call, scope);
-    if (own) return own;
+    if (own) {
+      checkModifiers(name, call, { role: 'scalar' });
+      return own;
+    }
     const value = env.scalarFunction(parts, call.args);
     if (!value) throw unsupported(`the function ${name}`);
     return valueLiteral(value, env.timeZone);
   }
   checkModifiers(name, call, definition);
   if (scope.inValues && (definition.role !== 'scalar' || NOT_IN_VALUES.includes(name))) throw invalidInValues(name);
+  if (scope.lambdas && definition.role !== 'scalar') {
+    throw compilationError('002035', '42601', `A lambda cannot call the aggregate or window function ${name}.`);
+  }
   const isPlainAggregate = definition.role === 'aggregate' && !call.over;
   const inner = isPlainAggregate ? { ...scope, groupedByKey: undefined, aliasesFirst: false } : scope;
   const given = translateArguments(name, call, definition, inner);

@@ -2,6 +2,7 @@ import type { Cte, Expr, QueryBody, SourceBody } from '../syntax/ast.js';
 import { compilationError, unsupported } from '../syntax/errors.js';
 import { typeName } from '../syntax/types.js';
 import { findNodes } from '../syntax/walk.js';
+import { containsAggregate } from './call.js';
 import type { Column } from './environment.js';
 import { renamed, translateBody, translateSubquery } from './query.js';
 import { MAX_TYPE_PASSES, recursion, rowsOfRecursion, widened } from './recursion.js';
@@ -13,10 +14,30 @@ interface Defined extends NamedQuery {
   readonly definition: string;
 }
 
-function reads(body: QueryBody, name: string): boolean {
+function reads(body: unknown, name: string): boolean {
   const isIt = (node: Expr | SourceBody): boolean =>
     node.kind === 'table' && node.name.kind === 'name' && node.name.parts.join('.') === name;
   return findNodes(body, isIt, true).length > 0;
+}
+
+/** What the recursive part of a CTE holds beyond the projections, filters and joins that Snowflake allows there. */
+function forbiddenIn(step: QueryBody, name: string): string | undefined {
+  if (step.kind === 'nested') {
+    return step.query.limit || step.query.orderBy.length > 0 ? 'ORDER BY or LIMIT' : forbiddenIn(step.query.body, name);
+  }
+  if (step.kind !== 'select') return undefined;
+  if (step.distinct) return 'DISTINCT';
+  if (step.top) return 'TOP';
+  if (step.groupBy || containsAggregate(step.items)) return 'GROUP BY or an aggregate function';
+  if (findNodes(step, (node) => node.kind === 'call' && node.over !== undefined).length > 0) return 'a window function';
+  const { first, joins = [] } = step.from ?? {};
+  const isPadded = joins.some(({ type, source, match }, at) => {
+    const [onLeft, onRight] = [reads([first, joins.slice(0, at)], name), reads(source, name)];
+    return (
+      (onRight && (type === 'LEFT' || type === 'FULL')) || (onLeft && (type === 'RIGHT' || type === 'FULL' || match))
+    );
+  });
+  return isPadded ? 'an ASOF JOIN of the CTE, or an outer join that may leave its columns NULL' : undefined;
 }
 
 function unionOf(first: QueryBody, others: readonly QueryBody[]): QueryBody {
@@ -33,6 +54,8 @@ function defineRecursive({ name, columns: names, query }: Cte, alias: string, sc
   if (body.rest.some(({ operator }) => operator !== 'UNION ALL')) {
     throw compilationError('002216', '42601', `The recursive CTE ${name} must join its parts with UNION ALL.`);
   }
+  const forbidden = steps.map((step) => forbiddenIn(step, name)).find(Boolean);
+  if (forbidden) throw compilationError('002216', '42601', `The recursive part of ${name} cannot hold ${forbidden}.`);
   if (query.ctes.length > 0 || query.limit) throw unsupported('WITH or LIMIT directly inside a recursive CTE');
   const anchor = translateBody(
     unionOf(

@@ -1,6 +1,6 @@
 import type { Expr } from '../syntax/ast.js';
 import { compilationError, unsupported } from '../syntax/errors.js';
-import { BOOLEAN, isSemiStructured, TEXT } from '../syntax/types.js';
+import { BOOLEAN, isSemiStructured, TEXT, TIMESTAMP_NTZ } from '../syntax/types.js';
 import { arithmetic } from './arithmetic.js';
 import { addInterval } from './calendar.js';
 import { translateCall } from './call.js';
@@ -9,7 +9,7 @@ import { asNumeric, asPredicate, isCoercible } from './convert/coerce.js';
 import { comparable, compare } from './convert/keys.js';
 import { choose } from './functions/conditional.js';
 import { member } from './functions/semi-structured.js';
-import { concatenate } from './functions/string.js';
+import { areBytes, concatenate } from './functions/string.js';
 import { booleanLiteral, NULL, numberLiteral, textLiteral, valueLiteral } from './literals.js';
 import { boundValue, resolveName, sessionValue } from './names.js';
 import { grouped, invalidIdentifier, isQualifiedBy, resolveColumn, type Scope } from './scope.js';
@@ -88,7 +88,7 @@ function translateNode(expr: Expr, scope: Scope): Typed {
     case 'call':
       return scope.computed?.get(expr) ?? translateCall(expr, scope);
     case 'subquery':
-      return scalarSubquery(expr.query, scope);
+      return scope.computed?.get(expr) ?? scalarSubquery(expr.query, scope);
     case 'exists':
       return exists(expr.query, scope);
     case 'quantified':
@@ -132,8 +132,8 @@ function truthOf(expr: Expr, operator: string, scope: Scope): string {
 
 function concatenation(operands: readonly Expr[], scope: Scope): Typed {
   const values = operands.map((operand) => translateValue(operand, scope));
-  const isBinary = values.every((value) => value.type.kind === 'binary');
-  if (!isBinary && !values.every((value) => isCoercible(value.type, TEXT))) throw invalidArguments('||', values);
+  if (!areBytes(values) && !values.every((value) => isCoercible(value.type, TEXT)))
+    throw invalidArguments('||', values);
   return concatenate(values, scope.env.timeZone);
 }
 
@@ -147,17 +147,19 @@ function equalRows(left: readonly Typed[], right: readonly Typed[], zone: string
   return `(${left.map((value, index) => compare(value, '=', right[index] ?? NULL, zone)).join(' AND ')})`;
 }
 
-function withInterval(operand: Expr, text: string, operator: string, scope: Scope): Typed {
+function withInterval(operand: Expr, { text, isDayTime }: Of<'interval'>, operator: string, scope: Scope): Typed {
   const value = translateValue(operand, scope);
   if (value.type.kind === 'null') return value;
   if (!isTemporal(value.type) || (operator !== '+' && operator !== '-')) throw invalidArguments(operator, [value]);
-  return addInterval(value, text, operator === '+' ? 1 : -1, scope.env.timeZone);
+  const zone = scope.env.timeZone;
+  const start = isDayTime && value.type.kind === 'date' ? cast(value, TIMESTAMP_NTZ, zone) : value;
+  return addInterval(start, text, operator === '+' ? 1 : -1, zone);
 }
 
 function binary({ left, operator, right }: Of<'binary'>, scope: Scope): Typed {
   const zone = scope.env.timeZone;
-  if (right.kind === 'interval') return withInterval(left, right.text, operator, scope);
-  if (left.kind === 'interval' && operator === '+') return withInterval(right, left.text, operator, scope);
+  if (right.kind === 'interval') return withInterval(left, right, operator, scope);
+  if (left.kind === 'interval' && operator === '+') return withInterval(right, left, operator, scope);
   if (left.kind === 'row') {
     if (operator !== '=' && operator !== '<>') throw unsupported(`comparing rows with ${operator}`);
     return condition(`${operator === '=' ? '' : 'NOT '}${equalRows(rowOf(left, scope), rowOf(right, scope), zone)}`);

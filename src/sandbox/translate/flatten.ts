@@ -47,7 +47,8 @@ function children({ sql: seed, isStrictJson }: Typed, path: string, mode: string
       ];
     },
     columns(whole, item, key, place) {
-      const step = `coalesce('[' || ${place} || ']', ${quote(path && '.')} || ${key}, '')`;
+      const field = `CASE WHEN regexp_full_match(${key}, '[A-Za-z_]\\w*') THEN ${quote(path && '.')} || ${key} ELSE '[''' || ${key} || ''']' END`;
+      const step = `coalesce('[' || ${place} || ']', ${field}, '')`;
       return flattened(key, `${quote(path)} || ${step}`, place, item, whole);
     },
   };

@@ -1,10 +1,11 @@
-import type { From, Join, Source, SourceBody } from '../syntax/ast.js';
+import type { Expr, From, Join, Source, SourceBody } from '../syntax/ast.js';
 import { compilationError } from '../syntax/errors.js';
 import { BOOLEAN } from '../syntax/types.js';
 import { unify } from './convert/coerce.js';
 import { compare } from './convert/keys.js';
 import type { Relation, StoredTable } from './environment.js';
 import { translatePredicate, translateValue } from './expression.js';
+import { checkAsOf, checkLateral } from './join-rules.js';
 import { numberLiteral } from './literals.js';
 import { resolveName } from './names.js';
 import { aliased, columnAt, selecting } from './projection.js';
@@ -12,7 +13,7 @@ import { renamed, translateSubquery } from './query.js';
 import { asQuery } from './relations.js';
 import { findColumn, innerScope, invalidIdentifier, type Joined, type Scope, type ScopeColumn } from './scope.js';
 import { encodeIdentifier } from './storage.js';
-import { expand, translateTableFunction } from './table-functions.js';
+import { expand, isExpansion, translateTableFunction } from './table-functions.js';
 import { constantOf, sqlList, type Typed, typed } from './typed.js';
 import { translatePivot, translateUnpivot } from './pivot.js';
 import { ROW_NUMBER, withValues } from './stages.js';
@@ -56,13 +57,18 @@ function ownName({ body, alias }: Source, scope: Scope): readonly string[] {
 
 function sampled(relation: Relation, sample: Source['sample'], scope: Scope): Relation {
   if (!sample) return relation;
-  const size = Number(constantOf(translateValue(sample.size, scope), 'a sample size'));
-  if (!(size >= 0 && size <= (sample.unit === 'ROWS' ? 1_000_000 : 100))) {
-    throw compilationError('002087', '22023', `Invalid sample size ${size}`);
+  const numberOf = (expr: Expr, what: string, most: number, isWhole: boolean): number => {
+    const value = Number(constantOf(translateValue(expr, scope), `a sample ${what}`));
+    if (value >= 0 && value <= most && (!isWhole || Number.isInteger(value))) return value;
+    throw compilationError('002087', '22023', `Invalid sample ${what} ${value}`);
+  };
+  if (sample.seed && relation.kind !== 'table') {
+    throw compilationError('002087', '22023', 'A sample of a view or a subquery takes no SEED.');
   }
+  const size = numberOf(sample.size, 'size', sample.unit === 'ROWS' ? 1_000_000 : 100, sample.unit === 'ROWS');
   const method = sample.unit === 'ROWS' ? `reservoir(${size} ROWS)` : `bernoulli(${size} PERCENT)`;
   const query = asQuery(relation, scope.env.timeZone);
-  const seed = sample.seed === undefined ? '' : ` REPEATABLE (${sample.seed})`;
+  const seed = sample.seed ? ` REPEATABLE (${numberOf(sample.seed, 'seed', 2 ** 31 - 1, true)})` : '';
   return { ...query, sql: `SELECT * FROM (${query.sql}) USING SAMPLE ${method}${seed}` };
 }
 
@@ -90,6 +96,9 @@ export function translateSource(source: Source, scope: Scope, left: Beside = { c
     name,
     qualifier,
     value: typed(`${alias}.${columnAt(index)}`, type),
+    // GENERATOR has no columns, but DuckDB's query needs one.
+    pseudo: body.kind === 'function' && name === '',
+    unpivoted: body.kind === 'unpivot',
   }));
   return { sql: `(${query.sql}) AS ${aliased(alias, columns)}`, columns };
 }
@@ -99,14 +108,18 @@ function visibleNames({ columns }: Joined): string[] {
 }
 
 /** The join's SQL. `tests` are its conditions, but for that of an ASOF JOIN. */
-function joinSql(left: Joined, right: Joined, { type, match }: Join, tests: readonly string[], scope: Scope): string {
+function joinSql(
+  left: Joined,
+  right: Joined,
+  { type, match, on }: Join,
+  tests: readonly string[],
+  scope: Scope,
+): string {
   if (type === 'CROSS') return `${left.sql} CROSS JOIN ${right.sql}`;
   if (!match) return `${left.sql} ${type} JOIN ${right.sql} ON ${tests.join(' AND ') || 'true'}`;
-  if (match.kind !== 'binary' || !['<', '<=', '>', '>='].includes(match.operator)) {
-    const detail = "MATCH_CONDITION clause is invalid: Only comparison operators '>=', '>', '<=' and '<' are allowed.";
-    throw compilationError('010001', '42601', detail);
-  }
-  const nearest = translatePredicate(match, { ...scope, columns: [...left.columns, ...right.columns] });
+  const both = { ...scope, columns: [...left.columns, ...right.columns] };
+  checkAsOf(match, on, left, right, (value) => translateValue(value, both));
+  const nearest = translatePredicate(match, both);
   return `${left.sql} ASOF LEFT JOIN ${right.sql} ON ${[...tests, nearest].join(' AND ')}`;
 }
 
@@ -137,9 +150,17 @@ function joinUsing(left: Joined, right: Joined, join: Join, scope: Scope): Joine
   };
 }
 
-/** Undefined unless the join only adds the rows of FLATTEN or its like to each row. */
-function joinExpansion(left: Joined, { source, type, on, using }: Join, seq: Typed, scope: Scope): Joined | undefined {
-  if (source.body.kind !== 'function' || (type !== 'CROSS' && type !== 'INNER') || on || using || source.sample)
+/**
+ * Undefined unless the join only adds the rows of FLATTEN or its like to each row. Even LEFT JOIN drops a row that
+ * gives none: only OUTER => TRUE keeps it.
+ */
+function joinExpansion(
+  left: Joined,
+  { source, type, on, using, match }: Join,
+  seq: Typed,
+  scope: Scope,
+): Joined | undefined {
+  if (source.body.kind !== 'function' || type === 'RIGHT' || type === 'FULL' || on || using || match || source.sample)
     return undefined;
   const expanded = expand(source.body.call, left, seq, { ...scope, columns: left.columns });
   if (!expanded) return undefined;
@@ -157,7 +178,9 @@ function joinExpansion(left: Joined, { source, type, on, using }: Join, seq: Typ
 }
 
 function translateJoin(before: Joined, join: Join, scope: Scope, readsSeq: boolean): Joined {
-  const isNumbered = join.source.body.kind === 'function' && (readsSeq || join.source.columns.length > 0);
+  const { body } = join.source;
+  checkLateral(join, before, body.kind === 'function' && isExpansion(body.call));
+  const isNumbered = body.kind === 'function' && (readsSeq || join.source.columns.length > 0);
   const expanded = joinExpansion(before, join, isNumbered ? ROW_NUMBER : FIRST_ROW, scope);
   if (expanded) return expanded;
   const { from: left, values } = isNumbered ? withValues(before, [ROW_NUMBER], scope) : { from: before, values: [] };

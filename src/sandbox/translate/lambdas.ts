@@ -1,6 +1,7 @@
 import type { Call, Expr } from '../syntax/ast.js';
 import { compilationError } from '../syntax/errors.js';
 import { ARRAY, type SqlType, typeName, VARIANT } from '../syntax/types.js';
+import { findNodes } from '../syntax/walk.js';
 import { cast } from './convert/cast.js';
 import { asPredicate, commonType } from './convert/coerce.js';
 import { asElement, definedOf, elementsOf } from './convert/variant.js';
@@ -82,5 +83,15 @@ export function translateHigherOrder(name: string, { args }: Call, scope: Scope)
   const list = sharing([cast(array, VARIANT, 'UTC')], ({ sql }) => typed(elementsOf(sql), ARRAY));
   // Named by its depth alone, because DuckDB matches GROUP BY keys by their text.
   const lambdas = (scope.lambdas ?? 0) + 1;
-  return build(list.sql, `element${lambdas}`, lambda, { ...scope, lambdas }, start);
+  // DuckDB allows no subquery inside a lambda, so each runs before it. None may read a column or a parameter.
+  const queries = findNodes(lambda.body, ({ kind }) => kind === 'subquery').filter(
+    (each) => !scope.computed?.has(each),
+  );
+  const sealed = { ...scope, lambdas, aliases: new Map(lambda.parameters.map(({ name }) => [name, NULL])) };
+  const results = queries.map((query) => translateValue(query, sealed));
+  return sharing(results, (...shared) => {
+    const computed = new Map(scope.computed);
+    queries.forEach((query, index) => computed.set(query, shared[index] ?? NULL));
+    return build(list.sql, `element${lambdas}`, lambda, { ...scope, lambdas, computed }, start);
+  });
 }

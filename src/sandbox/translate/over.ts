@@ -1,5 +1,4 @@
 import type { FrameBound, Window } from '../syntax/ast.js';
-import { compilationError } from '../syntax/errors.js';
 import { intervalParts } from './calendar.js';
 import { keyOf } from './convert/keys.js';
 import { translateValue } from './expression.js';
@@ -7,6 +6,7 @@ import { raisingByCast } from './runtime-errors.js';
 import type { Scope } from './scope.js';
 import { orderClause, sortSql } from './sorting.js';
 import { constantOf } from './typed.js';
+import { checkFrame } from './window-rules.js';
 
 function boundSql({ side, offset }: FrameBound, scope: Scope): string {
   if (side === 'CURRENT ROW') return side;
@@ -18,14 +18,18 @@ function boundSql({ side, offset }: FrameBound, scope: Scope): string {
 }
 
 /** The inside of `OVER (...)`. */
-export function overClause({ partitionBy, orderBy, frame }: Window, scope: Scope): string {
-  if (frame && orderBy.length === 0)
-    throw compilationError('002061', '42601', 'Window frame requires an ORDER BY clause.');
+export function overClause(window: Window, outer: Scope): string {
+  const { partitionBy, orderBy, frame } = window;
+  const scope = { ...outer, inWindow: true };
   const keys = partitionBy.map((key) => keyOf(translateValue(key, scope), 'equality'));
-  const order = orderBy.map((ordering) => sortSql({ ...ordering, value: translateValue(ordering.value, scope) }));
+  const order = orderBy.map((ordering) => ({ ...ordering, value: translateValue(ordering.value, scope) }));
+  checkFrame(
+    window,
+    order.map(({ value }) => value.type),
+  );
   const inside = [
     keys.length > 0 ? `PARTITION BY ${keys.join(', ')}` : '',
-    orderClause(order),
+    orderClause(order.map(sortSql)),
     frame ? ` ${frame.unit} BETWEEN ${boundSql(frame.start, scope)} AND ${boundSql(frame.end, scope)}` : '',
   ].join('');
   // In a grouped query a key must read as it does in GROUP BY, where it has already been computed.

@@ -1,8 +1,8 @@
-import type { Expr, Pivot, Unpivot } from '../syntax/ast.js';
+import type { Expr, Pivot, Query, Unpivot } from '../syntax/ast.js';
 import { builtIn } from '../syntax/call.js';
 import { compilationError, unsupported } from '../syntax/errors.js';
-import { isNumeric, TEXT } from '../syntax/types.js';
-import { findNodes } from '../syntax/walk.js';
+import { isNumeric, type SqlType, TEXT, typeName } from '../syntax/types.js';
+import { calledName, findNodes } from '../syntax/walk.js';
 import { containsAggregate } from './call.js';
 import { unify } from './convert/coerce.js';
 import { compare } from './convert/keys.js';
@@ -18,6 +18,7 @@ import type { NamedValue } from './star.js';
 import { condition, sqlList, type Typed, typed } from './typed.js';
 
 const MAX_PIVOT_VALUES = 2000;
+const DOCUMENTED_AGGREGATES = ['AVG', 'COUNT', 'MAX', 'MIN', 'SUM'];
 
 function columnOf({ columns }: Joined, parts: readonly string[]): ScopeColumn {
   const column = findColumn(columns, parts);
@@ -25,11 +26,25 @@ function columnOf({ columns }: Joined, parts: readonly string[]): ScopeColumn {
   return column;
 }
 
+function invalidPivot(detail: string): Error {
+  return compilationError('002140', '42601', detail);
+}
+
+function listedBy(query: Query, scope: Scope): TranslatedQuery {
+  const translated = translateSubquery(query, scope);
+  if (translated.columns.length > 1) throw invalidPivot('The subquery of a PIVOT must give one column.');
+  if (query.orderBy.length > 0 && query.body.kind === 'select' && !query.body.distinct) {
+    throw invalidPivot('The subquery of a PIVOT needs DISTINCT when it has ORDER BY.');
+  }
+  return translated;
+}
+
 /** The values that become columns, each named as its literal is written. */
 function pivotValues({ values }: Pivot, key: ScopeColumn, input: Joined, scope: Scope): NamedValue[] {
   if (values.kind === 'listed') {
     return values.items.map(({ value, alias, text }) => ({ name: alias ?? text, value: translateValue(value, scope) }));
   }
+  if (scope.functions) throw invalidPivot('A function cannot hold a dynamic PIVOT.');
   const distinct = (): TranslatedQuery => {
     const asked = values.kind === 'any' ? values.orderBy : [];
     const order = asked.map((each) => ({
@@ -40,7 +55,7 @@ function pivotValues({ values }: Pivot, key: ScopeColumn, input: Joined, scope: 
     const { sql, columns } = selecting([key], input.sql + orderClause(keys));
     return { kind: 'query', sql: sql.replace('SELECT', 'SELECT DISTINCT'), columns };
   };
-  const query = values.kind === 'query' ? translateSubquery(values.query, scope) : distinct();
+  const query = values.kind === 'query' ? listedBy(values.query, scope) : distinct();
   const type = query.columns[0]?.type ?? NULL.type;
   const rows = scope.env.rowsOf({ ...query, sql: `${withClause(scope.definitions)}SELECT * FROM (${query.sql})` });
   const found = new Map(rows.map(([value = null]) => [valueText({ type, value }), value]));
@@ -59,9 +74,9 @@ function suffixed(name: string, suffix: string | undefined): string {
 export function translatePivot(pivot: Pivot, input: Joined, scope: Scope): TranslatedQuery {
   const { aggregate, fallback } = pivot;
   const [argument] = aggregate.args;
-  if (!argument || !containsAggregate(aggregate)) {
-    throw compilationError('002140', '42601', 'PIVOT needs an aggregate function of one column.');
-  }
+  if (!argument || !containsAggregate(aggregate))
+    throw invalidPivot('PIVOT needs an aggregate function of one column.');
+  if (!DOCUMENTED_AGGREGATES.includes(calledName(aggregate))) throw unsupported(`${calledName(aggregate)} in a PIVOT`);
   const key = columnOf(input, pivot.column);
   const measured = findNodes(argument, (node) => node.kind === 'column').flatMap((node) =>
     node.kind === 'column' ? [columnOf(input, node.parts)] : [],
@@ -86,15 +101,22 @@ export function translatePivot(pivot: Pivot, input: Joined, scope: Scope): Trans
       }),
     };
   });
+  if (kept.length + cells.length === 0) throw unsupported('a PIVOT that gives no columns');
   return selecting([...kept, ...cells], `${input.sql} GROUP BY ${sqlList(kept.map(({ value }) => value)) || '()'}`);
+}
+
+/** Only texts may differ in size. */
+function exactName(type: SqlType): string {
+  return type.kind === 'text' ? type.kind : typeName(type);
 }
 
 export function translateUnpivot(unpivot: Unpivot, input: Joined, scope: Scope): TranslatedQuery {
   const turned = unpivot.columns.map(({ name }) => columnOf(input, [name]));
-  const other = turned.find(({ value }) => value.type.kind !== turned[0]?.value.type.kind);
+  const first = turned[0]?.value.type ?? NULL.type;
+  const other = turned.find(({ value }) => exactName(value.type) !== exactName(first));
   if (other) {
     const detail = `The type of column '${other.name}' conflicts with the type of other columns in the UNPIVOT list.`;
-    throw compilationError('001040', '22023', detail);
+    throw compilationError('001040', '22023', `${detail} It is ${typeName(other.value.type)}, not ${typeName(first)}.`);
   }
   const { type, values } = unify(
     turned.map(({ value }) => value),

@@ -77,6 +77,11 @@ const RULES: readonly Rule[] = [
     /(?:is undefined outside|input value .* is out of range)/,
     () => new SnowflakeError('100044', '22003', 'Invalid floating point operation'),
   ],
+  [/subqueries in lambda/i, () => unsupported('this subquery inside a lambda or a function of arrays')],
+  [
+    /rewrite|Pattern has fewer than|Pattern has \d+ groups/i,
+    () => unsupported('this backslash or group number with this regular expression'),
+  ],
   [/Max expression depth limit/, () => unsupported('SQL nested this deeply')],
 ];
 

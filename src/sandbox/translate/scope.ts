@@ -12,6 +12,8 @@ export interface ScopeColumn {
   readonly hidden?: boolean;
   /** One that can be named, and that a star leaves out. */
   readonly pseudo?: boolean;
+  /** It comes straight out of an UNPIVOT. */
+  readonly unpivoted?: boolean;
 }
 
 /** The inside of a FROM clause. */
@@ -59,6 +61,8 @@ export interface Scope {
   readonly groupedByKey?: ReadonlyMap<string, string>;
   readonly inValues?: boolean;
   readonly inFlatten?: boolean;
+  /** In the keys of a window. */
+  readonly inWindow?: boolean;
   readonly underOr?: boolean;
   readonly outer?: Boundary;
   readonly variables?: Variables;
@@ -123,9 +127,13 @@ export function resolveColumn(scope: Scope, parts: readonly string[]): Typed {
   for (let current: Scope | undefined = scope; current; current = current.outer?.scope) {
     const value = findLocally(current, parts);
     if (value) {
-      // Snowflake correlates one level only, and none inside FLATTEN.
+      if (scope.inWindow && crossed.length > 0) {
+        throw compilationError('002037', '42601', 'Window function contains a correlation.');
+      }
+      // Snowflake correlates one level only, and none inside FLATTEN or a lambda.
       const levels = crossed.filter((boundary) => !boundary.lateral).length;
-      if (levels > (scope.inFlatten ? 0 : 1)) throw unsupportedSubquery();
+      const isSealed = scope.inFlatten || crossed.some((boundary) => boundary.scope.lambdas);
+      if (levels > (isSealed ? 0 : 1)) throw unsupportedSubquery();
       for (const boundary of crossed) boundary.crossed = true;
       return value;
     }

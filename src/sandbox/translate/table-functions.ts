@@ -1,6 +1,7 @@
 import type { Call } from '../syntax/ast.js';
-import { unsupported } from '../syntax/errors.js';
+import { compilationError, unsupported } from '../syntax/errors.js';
 import { INTEGER, VARIANT } from '../syntax/types.js';
+import { calledName } from '../syntax/walk.js';
 import { cast } from './convert/cast.js';
 import type { Relation, TranslatedQuery } from './environment.js';
 import { translateValue } from './expression.js';
@@ -16,11 +17,17 @@ import { callUserTableFunction } from './user-functions.js';
 
 const MAX_GENERATED_ROWS = 1_000_000_000;
 
-const EXPANSIONS = new Map<string, readonly [parameters: string, build: (args: Arguments, zone: string) => Expansion]>([
-  ['FLATTEN', ['INPUT PATH OUTER RECURSIVE MODE', flatten]],
-  ['SPLIT_TO_TABLE', ['STRING DELIMITER', splitting(split)]],
-  ['STRTOK_SPLIT_TO_TABLE', ['STRING DELIMITER', splitting(tokens)]],
+type Build = (args: Arguments, zone: string) => Expansion;
+
+const EXPANSIONS = new Map<string, readonly [parameters: string, required: number, build: Build]>([
+  ['FLATTEN', ['INPUT PATH OUTER RECURSIVE MODE', 1, flatten]],
+  ['SPLIT_TO_TABLE', ['STRING DELIMITER', 2, splitting(split)]],
+  ['STRTOK_SPLIT_TO_TABLE', ['STRING DELIMITER', 1, splitting(tokens)]],
 ]);
+
+export function isExpansion(call: Call): boolean {
+  return EXPANSIONS.has(calledName(call));
+}
 
 function argumentsOf(name: string, call: Call, parameters: readonly string[], scope: Scope): Arguments {
   return new Map(
@@ -43,9 +50,11 @@ export function expand(
   scope: Scope,
 ): { from: Joined; own: Record<string, Typed> } | undefined {
   const name = resolveName(call.name, scope.env).join('.');
-  const [parameters, build] = EXPANSIONS.get(name) ?? [];
+  const [parameters, required, build] = EXPANSIONS.get(name) ?? [];
   if (!parameters || !build) return undefined;
   const given = argumentsOf(name, call, parameters.split(' '), { ...scope, inFlatten: name === 'FLATTEN' });
+  const missing = parameters.split(' ', required).find((parameter) => !given.has(parameter));
+  if (missing) throw compilationError('000938', '22023', `missing argument ${missing} for function [${name}]`);
   const expansion = build(given, scope.env.timeZone);
   const untyped = (sql: string): Typed => typed(sql, VARIANT);
   const seeded = withValues(left, [seq, untyped(expansion.seed)], scope);

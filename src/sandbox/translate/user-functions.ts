@@ -1,12 +1,14 @@
 import type { Call, Expr } from '../syntax/ast.js';
-import { parseAll } from '../syntax/cursor.js';
+import { Cursor } from '../syntax/cursor.js';
 import { compilationError, unsupported } from '../syntax/errors.js';
 import { parseInParentheses } from '../syntax/operand.js';
-import { isSemiStructured, type SqlType, TEXT, TIMESTAMP_NTZ } from '../syntax/types.js';
+import { isSemiStructured, type SqlType, TEXT, TIMESTAMP_LTZ } from '../syntax/types.js';
+import { findNodes } from '../syntax/walk.js';
+import { containsAggregate } from './call.js';
 import { cast, isTemporal } from './convert/cast.js';
 import { isCoercible } from './convert/coerce.js';
-import { jsonFromText, plainJson } from './convert/variant.js';
-import { instantOf, wallClockOf } from './convert/zones.js';
+import { jsonFromText, jsonText, MARKS, UNSHOWN } from './convert/variant.js';
+import { instantOf } from './convert/zones.js';
 import type { Environment, TranslatedQuery, UserFunction } from './environment.js';
 import { translateValue } from './expression.js';
 import { hosted } from './hosted.js';
@@ -15,7 +17,7 @@ import { widened } from './recursion.js';
 import { convertColumns } from './relations.js';
 import type { Scope } from './scope.js';
 import { quote } from './storage.js';
-import { invalidArguments, stored, type Typed, typed } from './typed.js';
+import { invalidArguments, type Typed, typed } from './typed.js';
 
 interface Bound {
   readonly definition: UserFunction;
@@ -26,11 +28,27 @@ interface Bound {
 }
 
 const MAX_CALL_DEPTH = 20;
+/** A window, or an aggregate of no column. Inside a function's query, it would read that query's rows. */
+const OF_NEAREST_QUERY = /\b(?:count|sum)\((?:'\*'|\d+)\)| OVER \(/;
 
 /** The body of a SQL function: an expression, or a query as a `subquery`. */
 export function parseFunctionBody(body: string): Expr {
   if (/^\s*(?:BEGIN|DECLARE)\b/i.test(body)) throw unsupported('functions in Snowflake Scripting');
-  return parseAll(body, parseInParentheses)[0];
+  const cursor = new Cursor(body);
+  const [value, second] = parseInParentheses(cursor);
+  // Not even a semicolon may follow.
+  if (second || !cursor.atEnd()) throw cursor.unexpected();
+  return value;
+}
+
+/** `SELECT a + 1` as `a + 1`, which can stand where DuckDB allows no subquery. */
+function unwrapped(body: Expr): Expr {
+  if (body.kind !== 'subquery' || body.query.body.kind !== 'select') return body;
+  const { ctes, limit, offset, body: select } = body.query;
+  const [item, other] = select.items;
+  const clauses = [ctes[0], limit, offset, other, select.top, select.from, select.where, select.having, select.qualify];
+  const windows = findNodes(item, (node) => node.kind === 'call' && node.over !== undefined);
+  return !item || clauses.some(Boolean) || containsAggregate(item) || windows.length > 0 ? body : item.value;
 }
 
 /** Names in a body are completed from the function's own schema. */
@@ -96,10 +114,8 @@ function sqlBody({ name, language, body }: UserFunction): Expr {
 
 function forJavaScript(value: Typed, zone: string): string {
   const { kind } = value.type;
-  if (isSemiStructured(value.type)) return plainJson(value.sql);
-  if (kind === 'timestamp_ltz' || kind === 'timestamp_tz')
-    return `CAST(epoch_ms(${instantOf(value, zone)}) AS VARCHAR)`;
-  if (isTemporal(value.type)) return `strftime(${wallClockOf(value, zone)}, '%Y-%m-%dT%H:%M:%S.%g')`;
+  if (isSemiStructured(value.type)) return jsonText(value.sql);
+  if (isTemporal(value.type)) return `CAST(epoch_ms(${instantOf(value, zone)}) AS VARCHAR)`;
   return kind === 'binary' ? `hex(${value.sql})` : `CAST(${value.sql} AS VARCHAR)`;
 }
 
@@ -112,12 +128,14 @@ function callJavaScript({ definition, values, scope }: Bound, returns: SqlType):
     returns: returns.kind,
     body,
     strict,
+    zone,
+    marks: { ...MARKS, unshown: UNSHOWN },
   };
   const args = `to_json(CAST([${[...values.values()].map((value) => forJavaScript(value, zone)).join(', ')}] AS VARCHAR[]))`;
   const text = hosted('callUserFunction', quote(JSON.stringify(program)), args);
   if (isSemiStructured(returns)) return typed(jsonFromText(text), returns);
-  if (returns.kind === 'date' || returns.kind === 'timestamp_ntz')
-    return cast(stored(text, TIMESTAMP_NTZ), returns, zone);
+  if (isTemporal(returns))
+    return cast(typed(`make_timestamptz(CAST(${text} AS BIGINT) * 1000)`, TIMESTAMP_LTZ), returns, zone);
   return cast(typed(text, TEXT), returns, zone);
 }
 
@@ -128,8 +146,16 @@ export function callUserFunction(name: readonly string[], call: Call, scope: Sco
   const { definition } = bound;
   const { returns } = definition;
   if (returns.kind === 'table') throw compilationError('002141', '42601', `${name.join('.')} is a table function.`);
+  if (scope.lambdas && definition.language !== 'SQL') {
+    throw compilationError('002141', '42601', `A lambda cannot call ${name.join('.')}, as it is not written in SQL.`);
+  }
   if (definition.language === 'JAVASCRIPT') return callJavaScript(bound, returns);
-  return fitted(translateValue(sqlBody(definition), bound.scope), returns, scope);
+  const body = unwrapped(sqlBody(definition));
+  const hasQuery = findNodes(body, (node) => 'query' in node).length > 0;
+  if (hasQuery && [...bound.values.values()].some(({ sql }) => OF_NEAREST_QUERY.test(sql))) {
+    throw unsupported('COUNT(*) or a window function as the argument of a function that holds a query');
+  }
+  return fitted(translateValue(body, bound.scope), returns, scope);
 }
 
 export function callUserTableFunction(name: readonly string[], call: Call, scope: Scope): TranslatedQuery | undefined {

@@ -18,6 +18,11 @@ beforeAll(() =>
      CREATE FUNCTION kind(v VARIANT) RETURNS VARCHAR LANGUAGE JAVASCRIPT AS 'return V instanceof Array ? "array" : String(V);';
      CREATE FUNCTION wrap(n FLOAT, b BOOLEAN) RETURNS OBJECT LANGUAGE JAVASCRIPT AS 'return { n: N + 1, b: !B };';
      CREATE FUNCTION tomorrow(d DATE) RETURNS DATE LANGUAGE JAVASCRIPT AS 'D.setDate(D.getDate() + 1); return D;';
+     CREATE FUNCTION next(n NUMBER) RETURNS NUMBER AS 'SELECT n + 1';
+     CREATE FUNCTION share(n NUMBER) RETURNS NUMBER AS 'SELECT n / COUNT(*) FROM rates';
+     CREATE FUNCTION echo(v VARIANT) RETURNS VARIANT LANGUAGE JAVASCRIPT AS 'return V;';
+     CREATE FUNCTION clock(t TIMESTAMP) RETURNS VARCHAR LANGUAGE JAVASCRIPT
+       AS 'return [T.getHours(), T.toISOString(), new Date(2026, 6, 1).toISOString()].join(" ");';
      CREATE FUNCTION broken() RETURNS BOOLEAN LANGUAGE JAVASCRIPT AS 'throw new Error("no luck");';
      CREATE FUNCTION snake(n INT) RETURNS INT LANGUAGE PYTHON RUNTIME_VERSION = '3.11' HANDLER = 'f' AS 'def f(n): return n';`,
   ),
@@ -42,10 +47,20 @@ answers(db, [
     'null',
     { b: false, n: 2 },
   ],
-  ["util.tomorrow('2026-02-28'), FILTER(['1', 'x'], s -> util.digits(s) > 0)", '2026-03-01', ['1']],
+  ["util.tomorrow('2026-02-28'), TRANSFORM([1], n -> util.next(n)), util.next(COUNT(*))", '2026-03-01', [2], 2],
+  ["util.clock('2026-03-08 01:30')", '1 2026-03-08T09:30:00.000Z 2026-07-01T07:00:00.000Z'],
+  [
+    "util.kind('NaN'::FLOAT), util.echo([DATE '2026-01-01', '2026-01-01 10:00 +0100'::TIMESTAMP_TZ, X'0A', NULL, '-inf'::FLOAT])::VARCHAR",
+    'NaN',
+    '["2026-01-01 00:00:00.000 -0800","2026-01-01 01:00:00.000 -0800","0A",undefined,-Infinity]',
+  ],
+  ['TYPEOF(util.echo([SYSDATE()])[0])', 'TIMESTAMP_LTZ'],
 ]);
 
 errors(db, [
+  ["SELECT FILTER(['1'], s -> util.digits(s) > 0)", 'A lambda cannot call'],
+  ['SELECT util.twice(1) OVER ()', 'Invalid function type'],
+  ["CREATE FUNCTION f() RETURNS INT AS 'SELECT 1;'", 'syntax error'],
   ['SELECT util.broken()', 'JavaScript execution error: Uncaught Error: no luck in BROKEN'],
   ['SELECT util.twice([1])', 'Invalid argument types'],
   ['SELECT util.forever(1)', 'cycle'],
@@ -54,7 +69,10 @@ errors(db, [
   ["CREATE FUNCTION f(n NUMBER) RETURNS FLOAT LANGUAGE JAVASCRIPT AS 'return N'", 'does not support type'],
 ]);
 
-refusals(db, [['SELECT util.snake(1)', 'written in PYTHON']]);
+refusals(db, [
+  ['SELECT util.snake(1)', 'written in PYTHON'],
+  ['SELECT util.share(COUNT(*)) FROM util.rates', 'holds a query'],
+]);
 
 test('a query sees a function that was replaced or dropped', () => {
   for (const answer of [1, 2]) {

@@ -6,6 +6,14 @@ const db = useSandbox();
 const FROM_T = "FROM (VALUES (1, 'a', 10), (2, 'a', 30), (3, 'b', 20), (4, 'b', NULL), (5, NULL, 20)) t(id, g, n)";
 
 answers(db, [
+  ["SUM(column1) > 0, AVG(column1) > 0, STDDEV(column1) > 0 FROM VALUES ('0.000001'), ('0.000002')", true, true, true],
+  [
+    'AVG(column1) OVER (), AVG(column1) OVER (ORDER BY column1 ROWS 2 PRECEDING), AVG(column1) OVER (ORDER BY column1) FROM VALUES (0), (1), (4) ORDER BY column1 DESC LIMIT 1',
+    1.666,
+    1.666,
+    1.666667,
+  ],
+  ["OBJECTAGG(DISTINCT column1, column2) FROM VALUES ('a', 1), ('a', 1), ('b', NULL)", { a: 1 }],
   [
     `COUNT(*), COUNT(n), COUNT(DISTINCT n), COUNT(g, n), COUNT(DISTINCT g, n), COUNT(t.*), COUNT_IF(n > 99), APPROX_COUNT_DISTINCT(g) ${FROM_T}`,
     5,
@@ -160,6 +168,14 @@ results(db, [
 ]);
 
 errors(db, [
+  [`SELECT MEDIAN(n) OVER (ORDER BY id ROWS 2 PRECEDING) ${FROM_T}`, 'takes no ORDER BY'],
+  [`SELECT LISTAGG(g) OVER (ORDER BY id) ${FROM_T}`, 'takes no ORDER BY'],
+  [`SELECT SUM(DISTINCT n) OVER (ORDER BY id) ${FROM_T}`, 'DISTINCT cannot be used'],
+  [`SELECT MODE(DISTINCT n) ${FROM_T}`, "invalid use of 'distinct'"],
+  [`SELECT COUNT(DISTINCT n) OVER (ORDER BY id RANGE 1 PRECEDING) ${FROM_T}`, 'takes no RANGE frame'],
+  [`SELECT SUM(n) OVER (ORDER BY id, n RANGE 1 PRECEDING) ${FROM_T}`, 'needs one key'],
+  [`SELECT SUM(n) OVER (ORDER BY id::TIMESTAMP RANGE 1 PRECEDING) ${FROM_T}`, 'needs one key'],
+  [`SELECT SUM(n) OVER (ORDER BY id RANGE BETWEEN 1 PRECEDING AND 2 PRECEDING) ${FROM_T}`, 'ends before it starts'],
   [`SELECT g, n ${FROM_T} GROUP BY g`, 'is not a valid group by expression'],
   [`SELECT g ${FROM_T} WHERE COUNT(*) > 1`, 'Invalid aggregate function in where clause'],
   [`SELECT SUM(MAX(n)) ${FROM_T}`, 'cannot be nested'],

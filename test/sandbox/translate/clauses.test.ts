@@ -9,14 +9,21 @@ beforeAll(() =>
     db,
     `CREATE TABLE staff (id INT, boss INT, team VARCHAR, pay INT);
      INSERT INTO staff VALUES (1, NULL, 'a', 50), (2, 1, 'a', 30), (3, 2, 'b', NULL), (4, 9, 'b', 10);
-     CREATE VIEW pay AS SELECT team, pay FROM staff`,
+     CREATE VIEW pay AS SELECT team, pay FROM staff;
+     SET seed = 3`,
   ),
 );
 
 const SPINE = 'FROM TABLE(GENERATOR(ROWCOUNT => 4))';
+const ASOF = 'SELECT 1 FROM staff a ASOF JOIN staff b MATCH_CONDITION';
+const recursive = (step: string) => `WITH r (n) AS (SELECT 1 UNION ALL ${step}) SELECT * FROM r`;
+const instant = (clock: string) => `SELECT '2026-01-01 ${clock}'::TIMESTAMP_TZ`;
 const list = (value: string, query: string) => `LISTAGG(${value}, ' ') WITHIN GROUP (ORDER BY id) FROM (${query})`;
 
 answers(db, [
+  ['* FROM (SELECT 7) n, TABLE(GENERATOR(ROWCOUNT => 1))', 7],
+  ['COUNT(*) FROM staff a INNER DIRECTED JOIN staff b ON a.id = b.boss FIRST(b)', 2],
+  ['COUNT(*) FROM staff SAMPLE BLOCK (100) SEED ($seed)', 4],
   ['COUNT(*) FROM TABLE(GENERATOR(ROWCOUNT => 365 * 2))', 730],
   ['b.* FROM staff a JOIN staff b ON a.boss = b.id ORDER BY id LIMIT 1', 1, null, 'a', 50],
   ["* FROM pay PIVOT (SUM(pay) FOR team IN ('a', 'b', 'c'))", 80, 10, null],
@@ -77,6 +84,10 @@ answers(db, [
 ]);
 
 results(db, [
+  [`${instant('10:00 +0000')} MINUS ${instant('11:00 +0100')}`, []],
+  [`${instant('10:00 +0000')} INTERSECT ${instant('11:00 +0100')}`, [['2026-01-01T10:00:00.000+00:00']]],
+  ['SELECT COUNT(*) FROM (SELECT [1::FLOAT] UNION SELECT [1] UNION ALL SELECT NULL UNION SELECT NULL)', [[2]]],
+  ["SELECT column1 COLLATE 'en-ci' FROM VALUES ('a'), ('b'), (NULL) EXCEPT SELECT 'A' EXCEPT SELECT NULL", [['b']]],
   [
     `WITH RECURSIVE chain (id, path) AS (
        SELECT id, team FROM staff WHERE boss IS NULL
@@ -110,6 +121,22 @@ test('a dynamic PIVOT follows the data', () => {
 });
 
 errors(db, [
+  ['SELECT * FROM pay SAMPLE SYSTEM (50) SEED (7)', 'takes no SEED'],
+  ['SELECT * FROM (SELECT 1 FROM staff, pay) SAMPLE BLOCK (50)', 'sample of a join'],
+  ['SELECT * FROM staff SAMPLE (1.5 ROWS)', 'Invalid sample size'],
+  [`${ASOF} (b.id <= a.id)`, 'left table first'],
+  [`${ASOF} (a.team >= b.team)`, 'times or numbers'],
+  [`${ASOF} (a.id >= b.id) ON a.team = b.team AND b.pay > 1`, 'only equalities'],
+  [`${ASOF} (a.id >= b.id) ON a.team = b.team OR a.pay = b.pay`, 'only equalities'],
+  ['SELECT 1 FROM staff a ASOF JOIN LATERAL (SELECT a.id n) b MATCH_CONDITION (a.id >= b.n)', 'lateral join'],
+  [recursive('SELECT DISTINCT n + 1 FROM r WHERE n < 3'), 'cannot hold DISTINCT'],
+  [recursive('SELECT MAX(n) + 1 FROM r HAVING MAX(n) < 3'), 'aggregate function'],
+  [recursive('SELECT n + RANK() OVER (ORDER BY n) FROM r WHERE n < 3'), 'window function'],
+  [recursive('SELECT id FROM staff LEFT JOIN r ON boss = n WHERE n > 0'), 'outer join'],
+  ['SELECT * FROM pay PIVOT (SUM(pay) FOR team IN (SELECT team, id FROM staff))', 'one column'],
+  ['SELECT * FROM pay PIVOT (SUM(pay) FOR team IN (SELECT team FROM staff ORDER BY 1))', 'needs DISTINCT'],
+  ['SELECT * FROM (SELECT id, pay / 2 half FROM staff) UNPIVOT (n FOR what IN (id, half))', 'not NUMBER(38,0)'],
+  ['SELECT * FROM staff UNPIVOT (n FOR what IN (id, pay)) u JOIN LATERAL (SELECT u.n m) l', 'result of UNPIVOT'],
   ['SELECT * FROM staff SAMPLE SYSTEM (2 ROWS)', 'fixed size'],
   ['SELECT * FROM staff SAMPLE (2 ROWS) SEED (7)', 'fixed size'],
   ['SELECT * FROM (SELECT * FROM staff) SAMPLE (50) SEED (7)', 'takes no SEED'],
@@ -120,6 +147,10 @@ errors(db, [
 
 // Each is valid in Snowflake, so none may be reported as a syntax error.
 refusals(db, [
+  ["SELECT * FROM pay PIVOT (MEDIAN(pay) FOR team IN ('a'))", 'MEDIAN in a PIVOT'],
+  ['SELECT * FROM (SELECT * FROM pay LIMIT 0) PIVOT (SUM(pay) FOR team IN (ANY))', 'no columns'],
+  ['SELECT SYSDATE() - SYSDATE()', 'INTERVAL'],
+  ["SELECT '[2026-01-01, 2026-02-01)'::PERIOD(DATE)", 'PERIOD'],
   ['WITH r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT COUNT(*) FROM r', 'may hold a cycle'],
   ['SELECT * FROM staff MATCH_RECOGNIZE (ORDER BY id PATTERN (x) DEFINE x AS TRUE)', 'MATCH_RECOGNIZE'],
   ['SELECT * FROM staff CHANGES (INFORMATION => DEFAULT) AT (OFFSET => -60)', 'CHANGES'],

@@ -6,6 +6,19 @@ const db = useSandbox();
 // The session is in America/Los_Angeles, and the clock stands just after 2026-05-01 10:00 UTC.
 answers(db, [
   [
+    "'Thu, 01 Jan 2026 04:01:07.123456789 PM'::TIMESTAMP, '04:01:07.123456789 PM'::TIME",
+    '2026-01-01T16:01:07.123456',
+    '16:01:07.123456',
+  ],
+  ["TO_TIMESTAMP('2026-01-02 03', 'YYYY-MM-DDHH24')", '2026-01-02T03:00:00.000'],
+  ["TO_DATE('01/02/69', 'MM/DD/YY'), TO_DATE('01/02/70', 'MM/DD/YY')", '2069-01-02', '1970-01-02'],
+  ["'Thu Jan 08 18:09:51 +0130 2026'::TIMESTAMP_TZ", '2026-01-08T18:09:51.000+01:30'],
+  [
+    "DATE '2026-04-01' + INTERVAL '3' DAYS, DATE '2026-04-01' + INTERVAL '3 days'",
+    '2026-04-04T00:00:00.000',
+    '2026-04-04',
+  ],
+  [
     'CURRENT_DATE, CURRENT_TIMESTAMP(0), CURRENT_TIME(0), DATE_TRUNC(second, SYSDATE())',
     '2026-05-01',
     '2026-05-01T03:00:00.000-07:00',
@@ -188,7 +201,7 @@ errors(db, [
   ["SELECT 'soon'::TIMESTAMP", "Timestamp 'soon' is not recognized"],
   ["SELECT TO_DATE('x', 'YYYY')", "Can't parse 'x' as date with format 'YYYY'"],
   ['SELECT DATEADD(fortnight, 1, CURRENT_DATE)', 'not a valid date/time component'],
-  ['SELECT CURRENT_TIMESTAMP - CURRENT_TIMESTAMP', "Invalid argument types for function '-'"],
+  ['SELECT CURRENT_TIMESTAMP - 1', "Invalid argument types for function '-'"],
   ["SELECT CONVERT_TIMEZONE('Mars/Olympus', CURRENT_TIMESTAMP)", "Unknown timezone: 'Mars/Olympus'"],
   ['SELECT 5::DATE', 'invalid type'],
 ]);

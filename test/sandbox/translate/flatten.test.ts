@@ -21,7 +21,10 @@ answers(db, [
   [`COUNT(*) FROM docs d, TABLE(${TAGS})`, 4],
   [`COUNT(*) FROM docs d CROSS JOIN LATERAL ${TAGS} f WHERE f.value = 'a'`, 2],
   [`COUNT(*) FROM docs d JOIN TABLE(${TAGS}) f`, 4],
-  [`COUNT(*) FROM docs d LEFT JOIN LATERAL ${TAGS} f`, 5],
+  [`COUNT(*) FROM docs d LEFT JOIN LATERAL ${TAGS} f`, 4],
+  ["COUNT(*) FROM docs d LEFT JOIN LATERAL SPLIT_TO_TABLE(d.v:tags[0], ',')", 2],
+  ['COUNT(*) FROM docs d LEFT JOIN TABLE(FLATTEN([1, 2])) f ON f.value = d.id', 3],
+  ["LISTAGG(path, ' ') FROM TABLE(FLATTEN({'a': 1, 'b.c': 2}))", "a ['b.c']"],
   [`COUNT(*) FROM docs d, LATERAL ${TAGS} f JOIN docs e ON e.id = f.index`, 2],
   [`COUNT(*) FROM docs e JOIN (docs d, LATERAL ${TAGS} f) ON e.id = d.id`, 4],
   [`COUNT(*) FROM docs d, LATERAL (SELECT value FROM TABLE(${TAGS}) WHERE index > 0)`, 2],
@@ -47,6 +50,7 @@ answers(db, [
     [2.5],
     [],
   ],
+  ['TRANSFORM([[1]], a -> TRANSFORM(a, x -> x + (SELECT MAX(id) FROM docs)))', [[4]]],
   ['TRANSFORM(v:items, v -> FILTER(v:n, n -> n > id)) FROM docs WHERE id = 1', [[2], [3]]],
   ["TRANSFORM(ARRAY_AGG(id) WITHIN GROUP (ORDER BY id), x -> x || '!') FROM docs", ['1!', '2!', '3!']],
   ["ARRAY_SIZE(FILTER(v:tags, t -> t = 'a')) n, COUNT(*) FROM docs GROUP BY n HAVING n = 1", 1, 2],
@@ -91,6 +95,13 @@ results(db, [
 ]);
 
 errors(db, [
+  [`SELECT 1 FROM docs d LEFT JOIN LATERAL ${TAGS} f ON TRUE`, 'lateral table function called with'],
+  [`SELECT 1 FROM docs d JOIN TABLE(${TAGS}) f ON f.value = 'a'`, 'lateral table function called with'],
+  ["SELECT * FROM TABLE(SPLIT_TO_TABLE('a b'))", 'missing argument DELIMITER'],
+  ['SELECT 1 FROM docs d, LATERAL (SELECT RANK() OVER (ORDER BY d.id))', 'contains a correlation'],
+  ['SELECT TRANSFORM([1], x -> x + SUM(id)) FROM docs', 'A lambda cannot call'],
+  ['SELECT TRANSFORM([1], x -> (SELECT MAX(id) FROM docs WHERE id > x))', 'Unsupported subquery'],
+  ['SELECT TRANSFORM([1], x -> (SELECT MAX(id) FROM docs WHERE id > d.id)) FROM docs d', 'Unsupported subquery'],
   [`SELECT id FROM docs d WHERE EXISTS (SELECT 1 FROM TABLE(${TAGS}) WHERE value = 'a')`, 'Unsupported subquery'],
   [`SELECT id FROM docs d WHERE 'a' IN (SELECT value::VARCHAR FROM TABLE(${TAGS}))`, 'Unsupported subquery'],
   [`SELECT (SELECT COUNT(*) FROM docs e, LATERAL ${TAGS}) FROM docs d`, 'Unsupported subquery'],

@@ -4,6 +4,8 @@ import { answers, errors, refusals } from './answers.js';
 const db = useSandbox();
 
 answers(db, [
+  ["TRY_TO_NUMBER('1234', '9,999'), TRY_TO_NUMBER('12,34', '9,999')", 1234, null],
+  ['ROUND(1234567890123.25::NUMBER(38, 18), 10), ROUND(-25, -1), TRUNC(-29.9, -1)', 1234567890123.25, -30, -20],
   ['1 + 2 * 3, -2 - -3, 7 % 4, -7 % 4, 5.5 % 2, 0.1 + 0.2, 1e3, 1.5e-2', 7, 1, 3, -3, 1.5, 0.3, 1000, 0.015],
   [
     '1 / 3, 2 / 3, -2 / 3, 1.5 / 0.7, 1 / 10000000, 1 / 4::FLOAT, 1 / NULL',

@@ -6,6 +6,7 @@ const db = useSandbox();
 const FROM_V = `FROM (SELECT PARSE_JSON('{"a": {"B": [10, "x", null]}, "n": null, "t": true, "k.*": 1.5}') v)`;
 
 answers(db, [
+  [`ARRAY_DISTINCT([1, 1::FLOAT]), GET_PATH({'a b': [7]}, '["a b"][0]')`, [1], 7],
   [
     `v:a.B[0], v:a.b, v['a']['B'][1]::VARCHAR, v:"k.*"::FLOAT, GET_PATH(v, 'a.B[1]'), GET(v, 't'), v[0], v:a.B['0'] ${FROM_V}`,
     10,

@@ -5,6 +5,14 @@ const db = useSandbox();
 
 answers(db, [
   [
+    "REGEXP_COUNT('ab', ''), REGEXP_SUBSTR('ab', TRIM(' ')), REGEXP_REPLACE('ab', '', 'x'), '' RLIKE ''",
+    0,
+    null,
+    'ab',
+    true,
+  ],
+  ["STRTOK('a b', ' ', -1), X'00' || NULL", null, null],
+  [
     "LENGTH('größe'), OCTET_LENGTH('größe'), BIT_LENGTH('a'), LEN(1234), LENGTH(X'00FF'), RTRIMMED_LENGTH(' a  ')",
     5,
     7,
@@ -185,6 +193,8 @@ errors(db, [
 ]);
 
 refusals(db, [
+  ["SELECT REGEXP_SUBSTR('ab', 'b', 1, 1, 'e', 1)", 'group number'],
+  ["SELECT REGEXP_REPLACE('ab', 'a', '\\\\.')", 'this backslash'],
   ["SELECT REGEXP_SUBSTR('aa', 'a+?')", 'lazy quantifiers'],
   ["SELECT 'a' COLLATE 'en-ci' LIKE 'A'", 'collated text'],
   ["SELECT 'a' COLLATE 'sv-ai' = 'A'", "the collation 'sv-ai'"],

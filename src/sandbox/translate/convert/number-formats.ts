@@ -30,7 +30,7 @@ export function stripNumberFormat(text: string, format: string): string {
     return `CAST(TRY_CAST('0x' || nullif(regexp_extract(${text}, '^ *([[:xdigit:]]{1,${format.length}}) *$', 1), '') AS UBIGINT) AS VARCHAR)`;
   }
   const { currency, whole, fraction } = readFormat(format);
-  const digits = whole.includes(',') ? '(?:\\d{1,3}(?:,\\d{3})*)?' : '\\d*';
+  const digits = whole.includes(',') ? '(?:\\d{1,3}(?:,\\d{3})+|\\d*)' : '\\d*';
   const pattern = ` *[+-]? *${currency && '\\$'}${digits}${fraction && `(?:\\.\\d{0,${fraction.length}})?`} *`;
   const plain = `translate(${text}, '$, ', '')`;
   const fits = `length(regexp_extract(${plain}, '^[+-]?(\\d*)', 1)) <= ${digitCount(whole)}`;

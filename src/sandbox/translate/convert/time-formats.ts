@@ -65,6 +65,11 @@ export function formatTime(value: Typed, format: string, zone: string): string {
   return `(${pieces.join(' || ') || "''"})`;
 }
 
+/** DuckDB reads no more than six digits of a second. */
+export function withMicroseconds(text: string): string {
+  return `regexp_replace(${text}, '(\\.\\d{6})\\d{1,3}', '\\1')`;
+}
+
 /** MON and MMMM each read both the short and the full name. */
 export function withEitherMonthName(pattern: string): string[] {
   return [...new Set(['%b', '%B'].map((month) => quote(pattern.replace(/%[bB]/, month))))];
@@ -80,9 +85,14 @@ export function parseWithFormat(text: string, format: string): string {
   if (local.some((token) => /^TZH/i.test(token))) throw unsupported('an offset in the middle of a format');
   const pattern = local.map((token) => (/^FF/i.test(token) ? '%f' : strftimeOf(token))).join('');
   const withoutOffset = hasOffset(format) ? `regexp_extract(${text}, '^(.*?) *(?:Z|[+-]\\d\\d?:?\\d*)$', 1)` : text;
-  const input = pattern.includes('%f')
-    ? `regexp_replace(${withoutOffset}, '(\\.\\d{6})\\d{1,3}', '\\1')`
-    : withoutOffset;
+  const input = pattern.includes('%f') ? withMicroseconds(withoutOffset) : withoutOffset;
+  // A space may stand between the day and the hour, though the format has none.
+  const patterns = [...new Set([pattern, pattern.replace('%d%H', '%d %H')])].flatMap(withEitherMonthName);
+  const parsed = `try_strptime(${input}, [${patterns.join(', ')}])`;
+  // Two digits stand for a year from 1970 on, and in DuckDB from 1969.
+  const clock = pattern.includes('%y')
+    ? `(${parsed} + to_years(CASE WHEN year(${parsed}) = 1969 THEN 100 ELSE 0 END))`
+    : parsed;
   // DuckDB reads the words "infinity" and "epoch" under any format.
-  return `CASE WHEN NOT regexp_matches(${text}, '(?i)infinity|epoch') THEN try_strptime(${input}, [${withEitherMonthName(pattern).join(', ')}]) END`;
+  return `CASE WHEN NOT regexp_matches(${text}, '(?i)infinity|epoch') THEN ${clock} END`;
 }

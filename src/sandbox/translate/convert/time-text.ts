@@ -1,7 +1,7 @@
 import { INTEGER, type SqlType, TIMESTAMP_NTZ } from '../../syntax/types.js';
 import { quote } from '../storage.js';
 import { sharing, type Typed, typed } from '../typed.js';
-import { hasOffset, parseWithFormat, withEitherMonthName } from './time-formats.js';
+import { hasOffset, parseWithFormat, withEitherMonthName, withMicroseconds } from './time-formats.js';
 import { atOffset, fromEpoch, fromWallClock, zoned } from './zones.js';
 
 const CLOCK = String.raw`(?:[01]?\d|2[0-3]):\d\d?(?::\d\d?(?:\.\d{1,9})?)?`;
@@ -13,13 +13,14 @@ const OTHER_FORMATS = [
   '%d-%b-%Y',
   '%m/%d/%Y',
   '%m/%d/%Y %H:%M:%S',
+  '%a %b %d %H:%M:%S %Y',
   '%a, %d %b %Y %H:%M:%S',
   '%a, %d %b %Y %H:%M:%S.%f',
   '%a, %d %b %Y %I:%M:%S %p',
   '%a, %d %b %Y %I:%M:%S.%f %p',
 ].flatMap(withEitherMonthName);
 const CLOCK_FORMATS = ['%I:%M:%S.%f %p', '%I:%M:%S %p', '%I:%M %p'].map(quote);
-const OFFSET_AFTER_CLOCK = String.raw`(:\d\d(?:\.\d+)?(?: [AP]M)?) *${OFFSET} *$`;
+const OFFSET_AFTER_CLOCK = String.raw`(:\d\d(?:\.\d+)?(?: [AP]M)?) *${OFFSET}( \d{4})? *$`;
 
 function offsetOf(text: string): string {
   const group = (index: number): string => `regexp_extract(${text}, '${OFFSET_AFTER_CLOCK}', ${index})`;
@@ -30,9 +31,9 @@ function offsetOf(text: string): string {
 function autoWallClock(text: string, type: SqlType): string {
   if (type.kind === 'time') {
     const clock = `TRY_CAST('1970-01-01 ' || nullif(regexp_extract(${text}, '^ *(${CLOCK}) *(?:${OFFSET})? *$', 1), '') AS TIMESTAMP)`;
-    return `coalesce(${clock}, CASE WHEN contains(${text}, ':') THEN try_strptime(${text}, [${CLOCK_FORMATS.join(', ')}]) END)`;
+    return `coalesce(${clock}, CASE WHEN contains(${text}, ':') THEN try_strptime(${withMicroseconds(text)}, [${CLOCK_FORMATS.join(', ')}]) END)`;
   }
-  const other = `try_strptime(regexp_replace(${text}, '${OFFSET_AFTER_CLOCK}', '\\1'), [${OTHER_FORMATS.join(', ')}])`;
+  const other = `try_strptime(regexp_replace(${withMicroseconds(text)}, '${OFFSET_AFTER_CLOCK}', '\\1\\4'), [${OTHER_FORMATS.join(', ')}])`;
   return `coalesce(TRY_CAST(regexp_extract(${text}, '${ISO}', 1) AS TIMESTAMP), CASE WHEN regexp_matches(${text}, '\\d{4}') THEN ${other} END)`;
 }
 

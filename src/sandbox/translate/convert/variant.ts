@@ -55,11 +55,6 @@ export function shownJson(json: string): string {
   return `regexp_replace(${json}, '${MARKED}', '\\1', 'g')`;
 }
 
-/** Text that JSON.parse can read, unless the value holds NaN or an infinity. */
-export function plainJson(json: string): string {
-  return shownJson(`replace(${json}, ${jsonText(UNDEFINED)}, 'null')`);
-}
-
 /** JSON in which a double and the decimal that equals it have the same text. */
 export function withPlainNumbers(json: string): string {
   return `CAST(regexp_replace(${json}, '"${MARKS.float}(-?[0-9][^"]*)"', '\\1', 'g') AS JSON)`;

@@ -1,3 +1,4 @@
+import type { Window } from '../../syntax/ast.js';
 import { compilationError } from '../../syntax/errors.js';
 import {
   ARRAY,
@@ -11,7 +12,7 @@ import {
   TEXT,
   VARIANT,
 } from '../../syntax/types.js';
-import { calculate } from '../arithmetic.js';
+import { calculate, truncatedQuotient } from '../arithmetic.js';
 import { cast } from '../convert/cast.js';
 import { asNumeric } from '../convert/coerce.js';
 import { keyOf } from '../convert/keys.js';
@@ -51,17 +52,28 @@ const count: Build = (invocation, ...args) => {
   );
 };
 
-const countDistinct: Build = (invocation, ...args) =>
-  count({ ...invocation, call: { ...invocation.call, distinct: true } }, ...args);
+function withDistinct(invocation: Invocation, distinct: boolean): Invocation {
+  return { ...invocation, call: { ...invocation.call, distinct } };
+}
+
+const countDistinct: Build = (invocation, ...args) => count(withDistinct(invocation, true), ...args);
 
 const sum: Build = (invocation, { sql, type }) => {
   const total = type.kind === 'number' ? numberType(type.precision + 12, type.scale) : type;
   return typed(apply(invocation, 'sum', sql), total);
 };
 
+/** Whether a window grows by all the rows of one key at a time, as it does when it has ORDER BY and no frame. */
+function isCumulativeRange({ orderBy, frame }: Window): boolean {
+  if (!frame) return orderBy.length > 0;
+  return frame.unit === 'RANGE' && !frame.start.offset && !frame.end.offset && frame.end.side === 'CURRENT ROW';
+}
+
 const average: Build = (invocation, value) => {
   if (value.type.kind === 'float') return typed(apply(invocation, 'avg', value.sql), FLOAT);
-  return calculate(sum(invocation, value), '/', count(invocation, value));
+  const [total, rows, { over }] = [sum(invocation, value), count(invocation, value), invocation.call];
+  // In the reference's examples, any other window has three more decimals and not six, and does not round.
+  return over && !isCumulativeRange(over) ? truncatedQuotient(total, rows, 3) : calculate(total, '/', rows);
 };
 
 function extreme(name: 'min' | 'max'): Definition {
@@ -85,7 +97,7 @@ function extremeBy(name: 'min' | 'max'): Definition {
 
 /** DuckDB raises an error on NaN and infinity, where Snowflake gives NaN. */
 function statistic(name: string): Definition {
-  return aggregate('numeric', (invocation, value) => {
+  return aggregate('amount', (invocation, value) => {
     const { sql } = stored(value.sql, FLOAT);
     if (value.type.kind === 'number') return typed(apply(invocation, name, sql), FLOAT);
     const finite = apply(invocation, name, sql, `isfinite(${sql})`);
@@ -98,8 +110,6 @@ function statistic(name: string): Definition {
 
 /** Interpolating adds three decimals to a NUMBER. */
 function interpolated(invocation: Invocation, value: Typed, fraction: number): Typed {
-  if (invocation.call.distinct)
-    throw compilationError('002062', '42601', `invalid use of 'distinct' for function '${invocation.name}'`);
   const scale = Math.min(scaleOf(value.type) + 3, MAX_PRECISION - 1);
   const type = value.type.kind === 'number' ? numberType(integerDigits(value.type) + scale, scale) : FLOAT;
   return typed(
@@ -174,10 +184,12 @@ const listAgg: Build = (invocation, value, delimiter?: Typed) => {
 };
 
 const objectAgg: Build = (invocation, key, value) => {
-  const members = `coalesce(${apply(invocation, 'string_agg', `${memberText(key.sql, value.sql)}, ','`)}, '')`;
+  const member = memberText(key.sql, value.sql);
+  const members = `coalesce(${apply(invocation, 'string_agg', `${member}, ','`)}, '')`;
   const present = `${value.sql} IS NOT NULL`;
-  const hasTwins = `${apply(invocation, 'count', key.sql, present)} > ${apply(invocation, 'count', `DISTINCT ${key.sql}`, present)}`;
-  const twin = apply(invocation, 'mode', key.sql, present);
+  const keys = apply(withDistinct(invocation, true), 'count', key.sql, present);
+  const hasTwins = `${apply(invocation, 'count', member)} > ${keys}`;
+  const twin = apply(withDistinct(invocation, false), 'mode', key.sql, present);
   return typed(
     `CASE WHEN ${hasTwins} THEN ${duplicateKey(twin)} ELSE ${jsonFromText(`'{' || ${members} || '}'`)} END`,
     OBJECT,
@@ -191,8 +203,8 @@ export const AGGREGATE_FUNCTIONS: Family = {
     typed(apply(invocation, 'sum', `CASE WHEN ${test.sql} THEN 1 ELSE 0 END`), numberType(13)),
   ),
   'APPROX_COUNT_DISTINCT APPROXIMATE_COUNT_DISTINCT HLL': aggregate('any any...', countDistinct),
-  SUM: aggregate('numeric', sum),
-  AVG: aggregate('numeric', average),
+  SUM: aggregate('amount', sum),
+  AVG: aggregate('amount', average),
   MIN: extreme('min'),
   MAX: extreme('max'),
   MIN_BY: extremeBy('min'),
@@ -239,9 +251,7 @@ export const AGGREGATE_FUNCTIONS: Family = {
   ),
   LISTAGG: aggregate('any text?', listAgg, true),
   'ARRAY_AGG ARRAYAGG': aggregate('any', arrayAgg, true),
-  ARRAY_UNIQUE_AGG: aggregate('any', (invocation, value) =>
-    arrayAgg({ ...invocation, call: { ...invocation.call, distinct: true } }, value),
-  ),
+  ARRAY_UNIQUE_AGG: aggregate('any', (invocation, value) => arrayAgg(withDistinct(invocation, true), value)),
   ARRAY_UNION_AGG: aggregate('array', arrayUnion),
-  OBJECT_AGG: aggregate('text variant', objectAgg),
+  'OBJECT_AGG OBJECTAGG': aggregate('text variant', objectAgg),
 };

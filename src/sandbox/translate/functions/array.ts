@@ -129,9 +129,11 @@ export const ARRAY_FUNCTIONS: Family = {
   ARRAY_PREPEND: reshaping('array element', (list, value) => `list_prepend(${asElement(value)}, ${list})`),
   ARRAY_CAT: reshaping('array array', (list, other) => `(${list} || ${elementsOf(other)})`),
   ARRAY_COMPACT: reshaping('array', present),
-  ARRAY_DISTINCT: reshaping(
+  ARRAY_DISTINCT: simple(
     'array',
-    (list) => `list_filter(${list}, lambda item, place: list_position(${list}, item) = place)`,
+    ARRAY,
+    (array) =>
+      `to_json(list_filter(${elementsOf(array)}, lambda item, place: list_position(${keysOf(array)}, ${withPlainNumbers('item')}) = place))`,
   ),
   ARRAY_SLICE: reshaping('array integer integer', slice),
   ARRAY_SORT: simple('array boolean? boolean?', ARRAY, sort),

@@ -82,6 +82,8 @@ const COERCIONS: Readonly<Record<string, Coercion>> = {
   binary: to(types.BINARY),
   integer,
   numeric: asNumeric,
+  /** What SUM and its like take. They read text as FLOAT, where arithmetic keeps five decimals. */
+  amount: (value, zone) => (value.type.kind === 'text' ? cast(value, types.FLOAT, zone) : asNumeric(value, zone)),
   float: to(types.FLOAT),
   boolean: to(types.BOOLEAN),
   temporal: (value, zone) => (isTemporal(value.type) ? value : to(types.TIMESTAMP_NTZ)(value, zone)),

@@ -29,7 +29,11 @@ export function roundTo(value: Typed, rounding: Rounding, scale?: Typed): Typed 
   if (digits >= scaleOf(value.type)) return value;
   const kept = Math.max(digits, 0);
   const wide = stored(value.sql, numberType(MAX_PRECISION, scaleOf(value.type))).sql;
-  const rounded = `${toWhole(`(${wide} * ${power(digits)})`, rounding)} * ${power(-digits)}`;
+  // DuckDB's own need no room for a product, which a long scale would not leave.
+  const rounded =
+    rounding === 'round' || rounding === 'trunc'
+      ? `${rounding}(${wide}, ${digits})`
+      : `${toWhole(`(${wide} * ${power(digits)})`, rounding)} * ${power(-digits)}`;
   return stored(rounded, numberType(integerDigits(value.type) + 1 + kept, kept));
 }
 

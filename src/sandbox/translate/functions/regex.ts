@@ -6,6 +6,7 @@ import { type Build, type Family, scalar } from './definition.js';
 import { LENGTH } from './string.js';
 
 const PIECE = /\\[^]|\[\^?\]?(?:\[:\w+:\]|\\[^]|[^\]])*\]|\(\?|[*+?}]\?|[^]/g;
+const NOTHING = String.raw`\b\B`;
 // Noncharacters, which mark where each match starts and ends.
 const [OPEN, CLOSE] = ['\uFDD0', '\uFDD1'];
 
@@ -38,9 +39,12 @@ function compiled(pattern: Typed, parameters?: Typed, isWhole?: boolean): string
   const flags = flagsOf(parameters);
   const modes = (flags.lastIndexOf('i') > flags.lastIndexOf('c') ? 'i' : '') + flags.replace(/[^ms]/g, '');
   const prefix = modes && `(?${modes})`;
-  if (pattern.constant === undefined) return `(${quote(prefix)} || ${pattern.sql})`;
+  // An empty pattern matches nothing, unless the whole text is to match.
+  const empty = isWhole ? '' : NOTHING;
+  if (pattern.constant === undefined)
+    return `(${quote(prefix)} || CASE ${pattern.sql} WHEN '' THEN ${quote(empty)} ELSE ${pattern.sql} END)`;
   checkPattern(pattern.constant, isWhole);
-  return quote(prefix + pattern.constant);
+  return quote(prefix + (pattern.constant || empty));
 }
 
 function from(subject: Typed, position?: Typed): string {

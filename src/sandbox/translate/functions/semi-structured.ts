@@ -18,7 +18,7 @@ import { constantOf, invalidArguments, type Typed, typed } from '../typed.js';
 import { type Build, type Family, scalar, simple } from './definition.js';
 
 const { ARRAY, OBJECT, TEXT, VARIANT } = types;
-const PATH_STEP = /\[(\d+)\]|\['([^']*)'\]|[.:]?"([^"]*)"|[.:]?([^.:["]+)/gy;
+const PATH_STEP = /\[(\d+)\]|\['([^']*)'\]|\["([^"]*)"\]|[.:]?"([^"]*)"|[.:]?([^.:["]+)/gy;
 
 function holds(json: string, kind: string): string {
   return `(json_type(${json}) = '${kind}')`;

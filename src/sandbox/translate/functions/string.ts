@@ -17,8 +17,13 @@ function chained(parts: readonly string[]): string {
   return `(${chained(parts.slice(0, half))} || ${chained(parts.slice(half))})`;
 }
 
+export function areBytes(values: readonly Typed[]): boolean {
+  const kinds = values.map(({ type }) => type.kind).filter((kind) => kind !== 'null');
+  return kinds.length > 0 && kinds.every((kind) => kind === 'binary');
+}
+
 export function concatenate(values: readonly Typed[], zone: string): Typed {
-  const type = values.every((value) => value.type.kind === 'binary') ? BINARY : TEXT;
+  const type = areBytes(values) ? BINARY : TEXT;
   return typed(chained(values.map((value) => cast(value, type, zone).sql)), type);
 }
 
@@ -149,7 +154,7 @@ export const STRING_FUNCTIONS: Family = {
   STRTOK: simple(
     'text text? integer?',
     TEXT,
-    (text, delimiters, part = '1') => `list_extract(${tokens(text, delimiters)}, ${part})`,
+    (text, delimiters, part = '1') => `list_extract(${tokens(text, delimiters)}, ${atLeastZero(part)})`,
   ),
   STRTOK_TO_ARRAY: simple('text text?', ARRAY, (text, delimiters) => `to_json(${tokens(text, delimiters)})`),
   ASCII: simple(

@@ -1468,6 +1468,11 @@ function isDeparting(recorder, result) {
 	return last.state.message !== result.message || result.measurementTime - Number(last.recordedAt) < ONE_HOUR
 }
 
+function recordDeparting(recorder, error) {
+	if (ifSet(recorder.lastResult(error), it => it.state.message) !== error.message)
+		recorder.add(Object.assign({}, error, {status: 'SKIPPED'}))
+}
+
 function failingGroupsInWords() {
 	throw new Error('The code for groupBy is not deployed. Finish the deployment.')
 }
@@ -1651,19 +1656,17 @@ class Checker {
 		const reading = measured == null ? {error: rule.method.by === 'nothing' ? rule.method.error : 'It was not measured.'} : measured
 		const step = attempt(() => this.advance(rule, reading, isEmpty))
 		const result = step.ok ? readingResult(rule, stamp, reading, step.value.earlier) : readingResult(rule, stamp, {error: step.error}, [])
-		if (isDeparting(this.loaded.recorder, result)) return this.skipped(result)
+		if (isDeparting(this.loaded.recorder, result)) {
+			recordDeparting(this.loaded.recorder, result)
+			this.results.push(result)
+			return result
+		}
 		return this.closed(
 			rule,
 			this.withGroups(rule, result),
 			andThen(step.ok, () => step.value.lasted === true) ? LASTED : undefined,
 			isEmpty
 		)
-	}
-	skipped(error) {
-		const result = Object.assign({}, error, {status: 'SKIPPED'})
-		if (ifSet(this.loaded.recorder.lastResult(result), it => it.state.message) !== result.message) this.loaded.recorder.add(result)
-		this.results.push(result)
-		return result
 	}
 	withGroups(rule, result) {
 		const groups = maybe(rule.row.spec).groups

@@ -17,7 +17,7 @@ import { callEngine } from '../engine.js';
 import type { RowsToKeep } from '../state/kept-rows.js';
 import type { Result } from '../state/results.js';
 import { closingOf, failedAs, LASTED, needsOwnPass } from './closing.js';
-import { isDeparting } from './departing.js';
+import { isDeparting, recordDeparting } from './departing.js';
 import { failingGroupsInWords } from './failing-groups.js';
 import { nativeResults } from './native-runs.js';
 import type { Job } from './jobs.js';
@@ -151,21 +151,18 @@ export class Checker {
     const result = step.ok
       ? readingResult(rule, stamp, reading, step.value.earlier)
       : readingResult(rule, stamp, { error: step.error }, []);
-    if (isDeparting(this.loaded.recorder, result)) return this.skipped(result);
+    if (isDeparting(this.loaded.recorder, result)) {
+      recordDeparting(this.loaded.recorder, result);
+      // The run's own answer keeps the ERROR, so that no gate opens on it.
+      this.results.push(result);
+      return result;
+    }
     return this.closed(
       rule,
       this.withGroups(rule, result),
       step.ok && step.value.lasted === true ? LASTED : undefined,
       isEmpty,
     );
-  }
-
-  /** Only the first is recorded, as the hour counts from it. */
-  private skipped(error: Result): Result {
-    const result: Result = { ...error, status: 'SKIPPED' };
-    if (this.loaded.recorder.lastResult(result)?.state.message !== result.message) this.loaded.recorder.add(result);
-    this.results.push(result);
-    return result;
   }
 
   private withGroups(rule: LiveRule, result: Result): Result {

@@ -1229,29 +1229,36 @@ function requireKnown(home, loaded, asked) {
 	}
 }
 
-function needsDmf({method}) {
-	return method.by === 'dmf' || method.by === 'unparsed'
+function hasBaseline(metricName = '') {
+	return /^(changesAtMost|anomaly|noSchemaDrift)$/.test(metricName)
 }
 
-function involvesDmfs(loaded, {tableName, rules}) {
-	const wanted = rules.some(rule => maybe(rule.row.spec).native !== undefined || needsDmf(rule))
-	return wanted || maybe(loaded.recall('dmf', tableName)).attached === true
+function canBeAccepted(result) {
+	return andThen(maybe(result).status === 'FAILED', () => hasBaseline(result.metricName))
 }
 
-function askNative(home, loaded, action, asked, rules = []) {
-	const nothing = {problems: [], references: [], runs: [], memories: [], measured: []}
-	const tables = asked.filter(one => involvesDmfs(loaded, one)).map(({tableName}) => tableName)
-	const own = rules.filter(needsDmf)
-	const {moment, staging} = loaded
-	if ((staging === undefined ? tables : own).length === 0) return nothing
-	const question = {tables, rules: own.map(ruleKey), moment, staging}
-	const called = attempt(() => callEngine(home, 'DQ_NATIVE', staging === undefined ? action : 'measureStaged', question))
-	if (called.ok) return Object.assign({}, nothing, called.value)
-	const method = {by: 'nothing', error: called.error}
-	return Object.assign({}, nothing, {
-		problems: tables.map(table => ({table, message: called.error})),
-		measured: own.map(rule => ({key: ruleKey(rule), criteria: rule.criteria, method}))
-	})
+function acceptanceOf({tableName, item, state}, at) {
+	const {lowerBound, upperBound, expected, metricCount: to} = state
+	const move = lowerBound === undefined || upperBound === undefined ? {} : {from: ifNull(expected, (lowerBound + upperBound) / 2), to}
+	return {kind: 'accepted', tableName, item, state: Object.assign({at}, move)}
+}
+
+function takeAnnounced(loaded, result) {
+	const {recorder, moment} = loaded
+	const {tableName, ruleName: item, metricCount = NaN, lowerBound = 0, upperBound = 0} = result
+	const announced = loaded.recall('announced', tableName, item)
+	if (announced === undefined || announced.until < moment.now || !canBeAccepted(result)) return false
+	if (!(Math.abs(metricCount - announced.value) <= (upperBound - lowerBound) / 2)) return false
+	recorder.remember(acceptanceOf(latestResult(result), moment.now + 1))
+	recorder.remember({kind: 'announced', tableName, item, state: Object.assign({}, announced, {until: 0})})
+	return true
+}
+
+function acceptedBeforehand(loaded, result) {
+	const announced = loaded.recall('announced', result.tableName, result.ruleName)
+	if (announced === undefined) return undefined
+	const taken = attempt(() => takeAnnounced(loaded, result))
+	return allOf(taken.ok, taken.value) ? `was accepted beforehand by ${announced.by}` : undefined
 }
 
 const MAX_STATEMENT_CHARACTERS = 400000
@@ -1447,18 +1454,6 @@ function needsOwnPass({recorder}, rule) {
 	return rule.method.by === 'columns' || isEdited || looksBack(rule)
 }
 
-function askAnomaly() {
-	throw new Error('The code for anomalies is not deployed. Finish the deployment.')
-}
-
-function askColumns() {
-	throw new Error('The code for rules about columns is not deployed. Finish the deployment.')
-}
-
-function askIncremental() {
-	throw new Error('The code for incremental tables is not deployed. Finish the deployment.')
-}
-
 const UNFINISHED_DEPLOYMENT = 'Finish the deployment.'
 
 function isDeparting(recorder, result) {
@@ -1477,30 +1472,12 @@ function failingGroupsInWords() {
 	throw new Error('The code for groupBy is not deployed. Finish the deployment.')
 }
 
-function nativeResult(rule, {at, text, dmf, isVerdict}, runId) {
-	const value = Number(text)
-	const {criteria} = rule
-	const stamp = {runId, measurementTime: at, source: 'NATIVE'}
-	if (isVerdict) {
-		if (value === 0) return resultOf(rule, stamp, {status: 'PASSED', message: "It passed Snowflake's own run."})
-		if (criteria.warn !== undefined) return undefined
-		return resultOf(rule, stamp, {status: 'FAILED', message: "It failed Snowflake's own run."})
-	}
-	if ([criteria.fail, criteria.warn].some(limit => andThen(limit !== undefined, () => limit.kind !== 'range'))) return undefined
-	const mayBeNull = andThen(value === 0, () => !/^SNOWFLAKE\.CORE\.\w+_COUNT$/.test(dmf))
-	if (mayBeNull) if (judge(criteria, {value}).status !== judge(criteria, {}).status) return undefined
-	return readingResult(rule, stamp, Number.isFinite(value) ? valueIn(text) : {value}, [])
-}
-
-function nativeResults({tables, recorder, moment}, runs) {
-	const rules = indexedBy(flatMapped(tables, table => table.rules), ruleKey)
-	return flatMapped(runs, run => {
-		const rule = rules.get(run.key)
-		if (rule === undefined) return []
-		const result = nativeResult(Object.assign({}, rule, {criteria: run.criteria}), run, moment.id)
-		const isDoubted = andThen(maybe(result).status === 'PASSED', () => ifSet(recorder.lastResult(rule), it => it.state.status) === 'ERROR')
-		return result === undefined || isDoubted ? [] : [result]
-	})
+function withGroups(rule, result, table) {
+	const groups = maybe(rule.row.spec).groups
+	if (groups === undefined || maybe(table).showValues !== true) return result
+	if (result.status !== 'FAILED' || ifNull(result.metricCount, 0) === 0) return result
+	const named = attempt(() => failingGroupsInWords(rule, groups))
+	return named.ok ? Object.assign({}, result, {message: `${result.message} ${named.value}`}) : result
 }
 
 function hasRowsResult(loaded, {tableName, countsRows}, seen) {
@@ -1541,29 +1518,52 @@ function wronglyEmpty(tables, readings, results) {
 		.filter(name => !ifNullThen(maybe(readings.get(name)).hasRows, () => unreadable.has(name) || look(name)))
 }
 
-function hasBaseline(metricName = '') {
-	return /^(changesAtMost|anomaly|noSchemaDrift)$/.test(metricName)
+function askToKeep() {
+	throw new Error('The code for keepRows is not deployed. Finish the deployment.')
 }
 
-function canBeAccepted(result) {
-	return andThen(maybe(result).status === 'FAILED', () => hasBaseline(result.metricName))
+function keepRows(home, loaded, rule, wanted) {
+	if (wanted === undefined) return []
+	const kept = attempt(() => askToKeep(home, loaded, rule, wanted))
+	return kept.ok ? [] : [{table: rule.tableName, message: `No rows were kept: ${kept.error}`}]
 }
 
-function acceptanceOf({tableName, item, state}, at) {
-	const {lowerBound, upperBound, expected, metricCount: to} = state
-	const move = lowerBound === undefined || upperBound === undefined ? {} : {from: ifNull(expected, (lowerBound + upperBound) / 2), to}
-	return {kind: 'accepted', tableName, item, state: Object.assign({at}, move)}
+function askAnomaly() {
+	throw new Error('The code for anomalies is not deployed. Finish the deployment.')
 }
 
-function takeAnnounced(loaded, result) {
-	const {recorder, moment} = loaded
-	const {tableName, ruleName: item, metricCount = NaN, lowerBound = 0, upperBound = 0} = result
-	const announced = loaded.recall('announced', tableName, item)
-	if (announced === undefined || announced.until < moment.now || !canBeAccepted(result)) return false
-	if (!(Math.abs(metricCount - announced.value) <= (upperBound - lowerBound) / 2)) return false
-	recorder.remember(acceptanceOf(latestResult(result), moment.now + 1))
-	recorder.remember({kind: 'announced', tableName, item, state: Object.assign({}, announced, {until: 0})})
-	return true
+function askColumns() {
+	throw new Error('The code for rules about columns is not deployed. Finish the deployment.')
+}
+
+function isSound({recorder}, rule) {
+	return ifSet(recorder.lastResult(rule), it => it.state.status) !== 'ERROR'
+}
+
+function isIncremental({method, row}) {
+	return andThen(method.by === 'sql', () => maybe(row.spec).incremental === true)
+}
+
+function askIncremental() {
+	throw new Error('The code for incremental tables is not deployed. Finish the deployment.')
+}
+
+function measureRows(home, loaded, jobs, due, warnings) {
+	const measured = {readings: new Map(), tables: new Map()}
+	for (const job of loaded.staging === undefined ? jobs : []) {
+		const own = job.rules.filter(rule => andThen(isIncremental(rule), () => due.includes(rule)))
+		if (own.length === 0) continue
+		const asked = attempt(() => askIncremental(home, loaded, job, own, measured))
+		if (asked.ok) continue
+		const cause = withoutErrorText(asked.error, 'the query history')
+		const message = `It could not be checked incrementally, and was read whole. ${cause}`
+		warnings.push({table: job.watched.tableName, message})
+	}
+	const rest = due.filter(rule => !measured.readings.has(rule))
+	const plain = measureBySql(rest, rule => !isSound(loaded, rule))
+	measured.readings.forEach((reading, rule) => plain.readings.set(rule, reading))
+	measured.tables.forEach((table, name) => plain.tables.set(name, table))
+	return plain
 }
 
 function asParsed(rule, byDmf) {
@@ -1579,17 +1579,83 @@ function fromDmf(measured, table) {
 	return {value: measured.value === undefined ? undefined : Number(measured.value), exact: measured.exact, rows}
 }
 
+function needsDmf({method}) {
+	return method.by === 'dmf' || method.by === 'unparsed'
+}
+
+function involvesDmfs(loaded, {tableName, rules}) {
+	const wanted = rules.some(rule => maybe(rule.row.spec).native !== undefined || needsDmf(rule))
+	return wanted || maybe(loaded.recall('dmf', tableName)).attached === true
+}
+
+function askNative(home, loaded, action, asked, rules = []) {
+	const nothing = {problems: [], references: [], runs: [], memories: [], measured: []}
+	const tables = asked.filter(one => involvesDmfs(loaded, one)).map(({tableName}) => tableName)
+	const own = rules.filter(needsDmf)
+	const {moment, staging} = loaded
+	if ((staging === undefined ? tables : own).length === 0) return nothing
+	const question = {tables, rules: own.map(ruleKey), moment, staging}
+	const called = attempt(() => callEngine(home, 'DQ_NATIVE', staging === undefined ? action : 'measureStaged', question))
+	if (called.ok) return Object.assign({}, nothing, called.value)
+	const method = {by: 'nothing', error: called.error}
+	return Object.assign({}, nothing, {
+		problems: tables.map(table => ({table, message: called.error})),
+		measured: own.map(rule => ({key: ruleKey(rule), criteria: rule.criteria, method}))
+	})
+}
+
+function nativeResult(rule, {at, text, dmf, isVerdict}, runId) {
+	const value = Number(text)
+	const {criteria} = rule
+	const stamp = {runId, measurementTime: at, source: 'NATIVE'}
+	if (isVerdict) {
+		if (value === 0) return resultOf(rule, stamp, {status: 'PASSED', message: "It passed Snowflake's own run."})
+		if (criteria.warn !== undefined) return undefined
+		return resultOf(rule, stamp, {status: 'FAILED', message: "It failed Snowflake's own run."})
+	}
+	if ([criteria.fail, criteria.warn].some(limit => andThen(limit !== undefined, () => limit.kind !== 'range'))) return undefined
+	const mayBeNull = andThen(value === 0, () => !/^SNOWFLAKE\.CORE\.\w+_COUNT$/.test(dmf))
+	if (mayBeNull) if (judge(criteria, {value}).status !== judge(criteria, {}).status) return undefined
+	return readingResult(rule, stamp, Number.isFinite(value) ? valueIn(text) : {value}, [])
+}
+
+function nativeResults({tables, recorder, moment}, runs) {
+	const rules = indexedBy(flatMapped(tables, table => table.rules), ruleKey)
+	return flatMapped(runs, run => {
+		const rule = rules.get(run.key)
+		if (rule === undefined) return []
+		const result = nativeResult(Object.assign({}, rule, {criteria: run.criteria}), run, moment.id)
+		const isDoubted = andThen(maybe(result).status === 'PASSED', () => ifSet(recorder.lastResult(rule), it => it.state.status) === 'ERROR')
+		return result === undefined || isDoubted ? [] : [result]
+	})
+}
+
+function consultNative(home, loaded, jobs, warnings) {
+	const {recorder} = loaded
+	const tables = jobs.map(job => job.watched)
+	const asked = flatMapped(jobs, job => job.rules)
+	const answer = askNative(home, loaded, 'measure', tables, asked)
+	warnings.push(...answer.problems)
+	const wary = new Set(flatMapped(tables, ({rules}) => rules.filter(rule => needsOwnPass(loaded, rule)).map(ruleKey)))
+	const judged = attempt(() => (answer.runs.length === 0 ? [] : nativeResults(loaded, answer.runs)))
+	if (!judged.ok) {
+		for (const {tableName} of tables) warnings.push({table: tableName, message: judged.error})
+		return answer
+	}
+	for (const memory of answer.memories) recorder.remember(memory)
+	for (const result of judged.value) {
+		if (result.status !== 'PASSED' || !wary.has(ruleKey(result)) || !recorder.isOpen(result)) recorder.add(result)
+	}
+	return answer
+}
+
 function blamed(reading, table) {
 	if (maybe(reading).error === undefined || table.error === undefined) return reading
 	return Object.assign({}, reading, {error: `${UNREADABLE} ${reading.error}`})
 }
 
-function askToKeep() {
-	throw new Error('The code for keepRows is not deployed. Finish the deployment.')
-}
-
 class Checker {
-	constructor(home, loaded, jobs, inputs) {
+	constructor(home, loaded, inputs) {
 		this.results = []
 		this.warnings = []
 		this.tables = new Map()
@@ -1600,12 +1666,12 @@ class Checker {
 		this.pending = []
 	}
 	check(given) {
-		const {loaded} = this
+		const {home, loaded} = this
 		const {recorder} = loaded
 		const began = Date.now()
 		const measurementTime = loaded.moment.now + Math.floor((began - this.startedAt) / 1000) * ONE_SECOND
 		const stamp = {runId: loaded.moment.id, measurementTime, source: 'MEASURED'}
-		const native = this.consultNative(given)
+		const native = consultNative(home, loaded, given, this.warnings)
 		const byDmf = indexedBy(native.measured, ({key}) => key)
 		const references = indexedBy(native.references, ({key}) => key)
 		const jobs = given.map(job => Object.assign({}, job, {rules: job.rules.map(rule => asParsed(rule, byDmf))}))
@@ -1613,13 +1679,12 @@ class Checker {
 		const all = flatMapped(jobs, job => job.rules)
 		for (const rule of all) carried.set(rule, carriedResult(recorder, rule, this.inputs, stamp))
 		const due = all.filter(rule => carried.get(rule) === undefined)
-		const inPart = attempt(() => askIncremental(this.home, loaded, jobs, due, this.warnings))
-		const bySql = inPart.ok ? inPart.value : measureBySql(due, rule => ifSet(recorder.lastResult(rule), it => it.state.status) === 'ERROR')
+		const bySql = measureRows(home, loaded, jobs, due, this.warnings)
 		const byColumns = this.measureColumns(due, rule => maybe(references.get(ruleKey(rule))).id)
 		const banded = due.filter(rule =>
 			andThen(rule.criteria.fail.kind === 'band', () => rule.method.by !== 'nothing', () => !maybe(bySql.readings.get(rule)).error)
 		)
-		const byBand = banded.length === 0 ? undefined : attempt(() => askAnomaly(this.home, loaded, banded, bySql, stamp))
+		const byBand = banded.length === 0 ? undefined : attempt(() => askAnomaly(home, loaded, banded, bySql, stamp))
 		const millis = Math.round((Date.now() - began) / jobs.length)
 		for (const {watched, rules} of jobs) {
 			const table = ifNull(bySql.tables.get(watched.tableName), {})
@@ -1631,11 +1696,11 @@ class Checker {
 				const kept = carried.get(rule)
 				if (byBand !== undefined)
 					if (banded.includes(rule)) {
-						if (!byBand.ok) return this.judged(rule, stamp, byBand, false)
+						if (!byBand.ok) return this.judged(watched, rule, stamp, byBand, false)
 						const {result, closing} = byBand.value.get(rule)
-						return this.closed(rule, result, closing, table.hasRows === false)
+						return this.closed(watched, rule, result, closing, table.hasRows === false)
 					}
-				return kept === undefined ? this.judged(rule, stamp, blamed(reading, table), table.hasRows === false) : this.add(kept)
+				return kept === undefined ? this.judged(watched, rule, stamp, blamed(reading, table), table.hasRows === false) : this.add(kept)
 			})
 			const isFailing = own.some(({status}) => status === 'FAILED')
 			for (const result of hasRowsResult(loaded, watched, {reading: table, isFailing, stamp})) this.add(result)
@@ -1652,7 +1717,7 @@ class Checker {
 		this.results.push(result)
 		return result
 	}
-	judged(rule, stamp, measured, isEmpty) {
+	judged(watched, rule, stamp, measured, isEmpty) {
 		const reading = measured == null ? {error: rule.method.by === 'nothing' ? rule.method.error : 'It was not measured.'} : measured
 		const step = attempt(() => this.advance(rule, reading, isEmpty))
 		const result = step.ok ? readingResult(rule, stamp, reading, step.value.earlier) : readingResult(rule, stamp, {error: step.error}, [])
@@ -1662,43 +1727,26 @@ class Checker {
 			return result
 		}
 		return this.closed(
+			watched,
 			rule,
-			this.withGroups(rule, result),
+			withGroups(rule, result, maybe(watched.table).spec),
 			andThen(step.ok, () => step.value.lasted === true) ? LASTED : undefined,
 			isEmpty
 		)
 	}
-	withGroups(rule, result) {
-		const groups = maybe(rule.row.spec).groups
-		if (groups === undefined || result.status !== 'FAILED' || ifNull(result.metricCount, 0) === 0) return result
-		const named = maybe(this.specOf(rule)).showValues === true ? attempt(() => failingGroupsInWords(rule, groups)) : undefined
-		return maybe(named).ok === true ? Object.assign({}, result, {message: `${result.message} ${named.value}`}) : result
-	}
-	closed(rule, found, known, isEmpty) {
-		const announced = this.loaded.recall('announced', rule.tableName, rule.ruleName)
-		const taken = announced === undefined ? undefined : attempt(() => takeAnnounced(this.loaded, found))
-		const isAccepted = andThen(maybe(taken).ok === true, () => taken.value)
-		const result = isAccepted ? Object.assign({}, found, {status: 'PASSED'}) : found
-		const closing = isAccepted
-			? `was accepted beforehand by ${maybe(announced).by}`
-			: known == null
-				? closingOf(this.loaded, rule, result, isEmpty)
-				: known
+	closed(watched, rule, found, known, isEmpty) {
+		const accepted = acceptedBeforehand(this.loaded, found)
+		const result = accepted === undefined ? found : Object.assign({}, found, {status: 'PASSED'})
+		const closing = ifNullThen(ifNull(accepted, known), () => closingOf(this.loaded, rule, result, isEmpty))
 		const message = closing === undefined ? result.message : `${result.message} It ${closing}.`
 		const {recorder} = this.loaded
 		const last = recorder.isOpen(rule) ? maybe(recorder.lastResult(rule)).state : undefined
 		const added = this.add(Object.assign({}, result, {message, inputs: this.inputs.get(rule), failedAs: failedAs(last)}), closing)
-		if (result.status === 'FAILED') if (maybe(last).status !== 'FAILED' || last.source === 'NATIVE') this.keepRows(rule)
+		if (result.status === 'FAILED')
+			if (maybe(last).status !== 'FAILED' || last.source === 'NATIVE') {
+				this.warnings.push(...keepRows(this.home, this.loaded, rule, ifSet(watched.table, it => it.spec.keepRows)))
+			}
 		return added
-	}
-	keepRows(rule) {
-		const wanted = maybe(this.specOf(rule)).keepRows
-		if (wanted === undefined) return
-		const kept = attempt(() => askToKeep(this.home, this.loaded, rule, wanted))
-		if (!kept.ok) this.warnings.push({table: rule.tableName, message: `No rows were kept: ${kept.error}`})
-	}
-	specOf(rule) {
-		return maybe(maybe(this.loaded.tables.find(({tableName}) => tableName === rule.tableName)).table).spec
 	}
 	advance(rule, reading, isEmpty) {
 		if (rule.criteria.fail.kind !== 'change') return {earlier: []}
@@ -1713,24 +1761,6 @@ class Checker {
 		this.pending.push(got.value.changes)
 		for (const memory of got.value.memories) this.loaded.recorder.remember(memory)
 		return new Map(rules.map((rule, at) => [rule, got.value.readings[at]]))
-	}
-	consultNative(jobs) {
-		const {recorder} = this.loaded
-		const tables = jobs.map(job => job.watched)
-		const asked = flatMapped(jobs, job => job.rules)
-		const answer = askNative(this.home, this.loaded, 'measure', tables, asked)
-		this.warnings.push(...answer.problems)
-		const wary = new Set(flatMapped(tables, ({rules}) => rules.filter(rule => needsOwnPass(this.loaded, rule)).map(ruleKey)))
-		const judged = attempt(() => (answer.runs.length === 0 ? [] : nativeResults(this.loaded, answer.runs)))
-		if (!judged.ok) {
-			for (const {tableName} of tables) this.warnings.push({table: tableName, message: judged.error})
-			return answer
-		}
-		for (const memory of answer.memories) recorder.remember(memory)
-		for (const result of judged.value) {
-			if (result.status !== 'PASSED' || !wary.has(ruleKey(result)) || !recorder.isOpen(result)) recorder.add(result)
-		}
-		return answer
 	}
 	rememberTable(tableName, reading, millis) {
 		const before = this.loaded.recall('table', tableName)
@@ -1812,7 +1842,7 @@ const CHECKPOINT_MILLIS = 60000
 
 function runJobs(home, loaded, jobs, inputs, gated) {
 	retireOrphans(loaded)
-	const checker = new Checker(home, loaded, jobs, inputs)
+	const checker = new Checker(home, loaded, inputs)
 	let writtenAt = Date.now()
 	for (const batch of batchesOf(loaded, jobs)) {
 		if (Date.now() - writtenAt > CHECKPOINT_MILLIS) {
@@ -1841,7 +1871,7 @@ function runShare(home, graph, worker) {
 		const own = ifSet(planned.get(rule.tableName), it => it.get(rule.ruleName))
 		if (own !== undefined) inputs.set(rule, own)
 	}
-	const checker = new Checker(home, loaded, jobs, inputs)
+	const checker = new Checker(home, loaded, inputs)
 	for (const batch of batchesOf(loaded, jobs)) {
 		for (const {watched} of batch) mark(watched.tableName, batch.length === 1 ? 'alone' : 'started')
 		checker.flush(writeInTask)
@@ -1884,7 +1914,7 @@ function runStaged(home, loaded, asked, options, isRunner, named) {
 		.map(job => Object.assign({}, job, {rules: ifNull(byTable.get(job.watched.tableName), [])}))
 		.filter(({rules}) => rules.length > 0)
 	const recorder = new Recorder(home, {incidents: [], results: []})
-	const checker = new Checker(home, Object.assign({}, loaded, {recorder, staging}), jobs, new Map())
+	const checker = new Checker(home, Object.assign({}, loaded, {recorder, staging}), new Map())
 	for (const batch of batchesOf(loaded, jobs)) checker.check(batch)
 	const results = checker.results.filter(({ruleName}) => ruleName !== HAS_ROWS_RULE)
 	const whole = summaryOf(loaded.moment.id, results, checker.warnings, 'the query history')

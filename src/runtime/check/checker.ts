@@ -1,62 +1,37 @@
 // Checks tables a batch at a time, and hands the results to the recorder.
-import { type Home, type TableSpec, UNREADABLE } from '../../shared/contract/stored.js';
+import { type Home, UNREADABLE } from '../../shared/contract/stored.js';
 import { attempt } from '../db/execute.js';
 import { type Insert, writeRows } from '../db/write-rows.js';
-import { askNative, type DmfMeasurement, type DmfProblem, type NativeAnswer } from '../run/ask-native.js';
 import { flatMapped, indexedBy, ruleKey } from '../lists.js';
-import { askAnomaly, type Judged } from './measure/ask-anomaly.js';
-import { askColumns } from './measure/ask-columns.js';
-import { askIncremental } from './measure/ask-incremental.js';
-import { measureBySql, type TableMeasurement } from './measure/by-sql.js';
-import { Histories } from './measure/history.js';
-import type { Measurement } from '../run/measurement.js';
-import { carriedResult, type Inputs } from './measure/unchanged.js';
 import { ONE_SECOND } from '../messages/time.js';
+import type { CheckedTable } from '../native/wanted.js';
 import type { LiveRule } from '../rules/rule.js';
-import { callEngine } from '../engine.js';
-import type { RowsToKeep } from '../state/kept-rows.js';
-import type { Result } from '../state/results.js';
-import { closingOf, failedAs, LASTED, needsOwnPass } from './closing.js';
-import { isDeparting, recordDeparting } from './departing.js';
-import { failingGroupsInWords } from './failing-groups.js';
-import { nativeResults } from './native-runs.js';
-import type { Job } from './jobs.js';
-import { hasRowsResult } from './has-rows.js';
+import type { DmfProblem } from '../run/ask-native.js';
 import type { Loaded } from '../run/load.js';
+import type { Measurement } from '../run/measurement.js';
 import { readingResult, type Stamp } from '../run/result.js';
 import type { TableState } from '../state/kinds.js';
-import { takeAnnounced } from './announced.js';
-
-function asParsed(rule: LiveRule, byDmf: ReadonlyMap<string, DmfMeasurement>): LiveRule {
-  const parsed = byDmf.get(ruleKey(rule));
-  return parsed === undefined ? rule : { ...rule, criteria: parsed.criteria, method: parsed.method };
-}
-
-function fromDmf(measured: DmfMeasurement | undefined, table: TableMeasurement): Measurement | undefined {
-  if (measured?.method.by !== 'dmf') return undefined;
-  const error = table.error ?? measured.error;
-  if (error !== undefined) return { error };
-  const rows = measured.method.native.filter === undefined ? table.rows : undefined;
-  return { value: measured.value === undefined ? undefined : Number(measured.value), exact: measured.exact, rows };
-}
+import type { Result } from '../state/results.js';
+import { acceptedBeforehand } from './announced.js';
+import { closingOf, failedAs, LASTED } from './closing.js';
+import { isDeparting, recordDeparting } from './departing.js';
+import { withGroups } from './failing-groups.js';
+import { hasRowsResult } from './has-rows.js';
+import type { Job } from './jobs.js';
+import { keepRows } from './keep-rows.js';
+import { askAnomaly, type Judged } from './measure/ask-anomaly.js';
+import { askColumns } from './measure/ask-columns.js';
+import { measureRows } from './measure/ask-incremental.js';
+import { asParsed, fromDmf } from './measure/by-dmf.js';
+import type { TableMeasurement } from './measure/by-sql.js';
+import { Histories } from './measure/history.js';
+import { carriedResult, type Inputs } from './measure/unchanged.js';
+import { consultNative } from './native-runs.js';
 
 /** Marks an error that is the whole table's, so that its rules share one page. */
 function blamed(reading: Measurement | undefined, table: TableMeasurement): Measurement | undefined {
   if (reading?.error === undefined || table.error === undefined) return reading;
   return { ...reading, error: `${UNREADABLE} ${reading.error}` };
-}
-
-/** @part keepRows */
-function askToKeep(
-  home: Home,
-  { recorder, staging }: Loaded,
-  rule: LiveRule,
-  wanted: NonNullable<TableSpec['keepRows']>,
-): void {
-  const incidentId = recorder.incidents.openOf(rule)?.incidentId;
-  if (incidentId === undefined || staging !== undefined) return;
-  const input: RowsToKeep = { ...wanted, incidentId, row: rule.row };
-  callEngine(home, 'DQ_UPKEEP', 'keepRows', input);
 }
 
 export class Checker {
@@ -73,7 +48,7 @@ export class Checker {
   private histories: Histories | undefined;
   private pending: Insert[];
 
-  constructor(home: Home, loaded: Loaded, jobs: readonly Job[], inputs: Inputs) {
+  constructor(home: Home, loaded: Loaded, inputs: Inputs) {
     this.results = [];
     this.warnings = [];
     this.tables = new Map();
@@ -85,13 +60,13 @@ export class Checker {
   }
 
   check(given: readonly Job[]): void {
-    const { loaded } = this;
+    const { home, loaded } = this;
     const { recorder } = loaded;
     const began = Date.now();
     // Whole seconds on top of the database's clock, which JavaScript's need not agree with.
     const measurementTime = loaded.moment.now + Math.floor((began - this.startedAt) / 1000) * ONE_SECOND;
     const stamp: Stamp = { runId: loaded.moment.id, measurementTime, source: 'MEASURED' };
-    const native = this.consultNative(given);
+    const native = consultNative(home, loaded, given, this.warnings);
     const byDmf = indexedBy(native.measured, ({ key }) => key);
     const references = indexedBy(native.references, ({ key }) => key);
     const jobs = given.map((job) => ({ ...job, rules: job.rules.map((rule) => asParsed(rule, byDmf)) }));
@@ -100,16 +75,12 @@ export class Checker {
     const all = flatMapped(jobs, (job) => job.rules);
     for (const rule of all) carried.set(rule, carriedResult(recorder, rule, this.inputs, stamp));
     const due = all.filter((rule) => carried.get(rule) === undefined);
-    // It throws in a project that has no incremental table, as its code is not deployed there.
-    const inPart = attempt(() => askIncremental(this.home, loaded, jobs, due, this.warnings));
-    const bySql = inPart.ok
-      ? inPart.value
-      : measureBySql(due, (rule) => recorder.lastResult(rule)?.state.status === 'ERROR');
+    const bySql = measureRows(home, loaded, jobs, due, this.warnings);
     const byColumns = this.measureColumns(due, (rule) => references.get(ruleKey(rule))?.id);
     const banded = due.filter(
       (rule) => rule.criteria.fail.kind === 'band' && rule.method.by !== 'nothing' && !bySql.readings.get(rule)?.error,
     );
-    const byBand = banded.length === 0 ? undefined : attempt(() => askAnomaly(this.home, loaded, banded, bySql, stamp));
+    const byBand = banded.length === 0 ? undefined : attempt(() => askAnomaly(home, loaded, banded, bySql, stamp));
     const millis = Math.round((Date.now() - began) / jobs.length);
 
     for (const { watched, rules } of jobs) {
@@ -118,12 +89,12 @@ export class Checker {
         const reading = bySql.readings.get(rule) ?? byColumns.get(rule) ?? fromDmf(byDmf.get(ruleKey(rule)), table);
         const kept = carried.get(rule);
         if (byBand !== undefined && banded.includes(rule)) {
-          if (!byBand.ok) return this.judged(rule, stamp, byBand, false);
+          if (!byBand.ok) return this.judged(watched, rule, stamp, byBand, false);
           const { result, closing } = byBand.value.get(rule) as Judged;
-          return this.closed(rule, result, closing, table.hasRows === false);
+          return this.closed(watched, rule, result, closing, table.hasRows === false);
         }
         return kept === undefined
-          ? this.judged(rule, stamp, blamed(reading, table), table.hasRows === false)
+          ? this.judged(watched, rule, stamp, blamed(reading, table), table.hasRows === false)
           : this.add(kept);
       });
       const isFailing = own.some(({ status }) => status === 'FAILED');
@@ -145,7 +116,13 @@ export class Checker {
     return result;
   }
 
-  private judged(rule: LiveRule, stamp: Stamp, measured: Measurement | undefined, isEmpty: boolean): Result {
+  private judged(
+    watched: CheckedTable,
+    rule: LiveRule,
+    stamp: Stamp,
+    measured: Measurement | undefined,
+    isEmpty: boolean,
+  ): Result {
     const reading = measured ?? { error: rule.method.by === 'nothing' ? rule.method.error : 'It was not measured.' };
     const step = attempt(() => this.advance(rule, reading, isEmpty));
     const result = step.ok
@@ -158,47 +135,33 @@ export class Checker {
       return result;
     }
     return this.closed(
+      watched,
       rule,
-      this.withGroups(rule, result),
+      withGroups(rule, result, watched.table?.spec),
       step.ok && step.value.lasted === true ? LASTED : undefined,
       isEmpty,
     );
   }
 
-  private withGroups(rule: LiveRule, result: Result): Result {
-    const groups = rule.row.spec?.groups;
-    if (groups === undefined || result.status !== 'FAILED' || (result.metricCount ?? 0) === 0) return result;
-    const named =
-      this.specOf(rule)?.showValues === true ? attempt(() => failingGroupsInWords(rule, groups)) : undefined;
-    return named?.ok === true ? { ...result, message: `${result.message} ${named.value}` } : result;
-  }
-
-  private closed(rule: LiveRule, found: Result, known: string | undefined, isEmpty: boolean): Result {
-    const announced = this.loaded.recall('announced', rule.tableName, rule.ruleName);
-    const taken = announced === undefined ? undefined : attempt(() => takeAnnounced(this.loaded, found));
-    const isAccepted = taken?.ok === true && taken.value;
-    const result: Result = isAccepted ? { ...found, status: 'PASSED' } : found;
-    const closing = isAccepted
-      ? `was accepted beforehand by ${announced?.by}`
-      : (known ?? closingOf(this.loaded, rule, result, isEmpty));
+  private closed(
+    watched: CheckedTable,
+    rule: LiveRule,
+    found: Result,
+    known: string | undefined,
+    isEmpty: boolean,
+  ): Result {
+    const accepted = acceptedBeforehand(this.loaded, found);
+    const result: Result = accepted === undefined ? found : { ...found, status: 'PASSED' };
+    const closing = accepted ?? known ?? closingOf(this.loaded, rule, result, isEmpty);
     const message = closing === undefined ? result.message : `${result.message} It ${closing}.`;
     const { recorder } = this.loaded;
     const last = recorder.isOpen(rule) ? recorder.lastResult(rule)?.state : undefined;
     const added = this.add({ ...result, message, inputs: this.inputs.get(rule), failedAs: failedAs(last) }, closing);
     // Snowflake's own runs keep no rows, so ours is the first that can.
-    if (result.status === 'FAILED' && (last?.status !== 'FAILED' || last.source === 'NATIVE')) this.keepRows(rule);
+    if (result.status === 'FAILED' && (last?.status !== 'FAILED' || last.source === 'NATIVE')) {
+      this.warnings.push(...keepRows(this.home, this.loaded, rule, watched.table?.spec.keepRows));
+    }
     return added;
-  }
-
-  private keepRows(rule: LiveRule): void {
-    const wanted = this.specOf(rule)?.keepRows;
-    if (wanted === undefined) return;
-    const kept = attempt(() => askToKeep(this.home, this.loaded, rule, wanted));
-    if (!kept.ok) this.warnings.push({ table: rule.tableName, message: `No rows were kept: ${kept.error}` });
-  }
-
-  private specOf(rule: LiveRule): TableSpec | undefined {
-    return this.loaded.tables.find(({ tableName }) => tableName === rule.tableName)?.table?.spec;
   }
 
   private advance(rule: LiveRule, reading: Measurement, isEmpty: boolean): ReturnType<Histories['advance']> {
@@ -218,28 +181,6 @@ export class Checker {
     this.pending.push(got.value.changes);
     for (const memory of got.value.memories) this.loaded.recorder.remember(memory);
     return new Map(rules.map((rule, at): [LiveRule, Measurement] => [rule, got.value.readings[at] as Measurement]));
-  }
-
-  /** Has the tables' DMFs repaired, and logs what Snowflake's own runs found. */
-  private consultNative(jobs: readonly Job[]): NativeAnswer {
-    const { recorder } = this.loaded;
-    const tables = jobs.map((job) => job.watched);
-    const asked = flatMapped(jobs, (job) => job.rules);
-    const answer = askNative(this.home, this.loaded, 'measure', tables, asked);
-    this.warnings.push(...answer.problems);
-    const wary = new Set(
-      flatMapped(tables, ({ rules }) => rules.filter((rule) => needsOwnPass(this.loaded, rule)).map(ruleKey)),
-    );
-    const judged = attempt(() => (answer.runs.length === 0 ? [] : nativeResults(this.loaded, answer.runs)));
-    if (!judged.ok) {
-      for (const { tableName } of tables) this.warnings.push({ table: tableName, message: judged.error });
-      return answer;
-    }
-    for (const memory of answer.memories) recorder.remember(memory);
-    for (const result of judged.value) {
-      if (result.status !== 'PASSED' || !wary.has(ruleKey(result)) || !recorder.isOpen(result)) recorder.add(result);
-    }
-    return answer;
   }
 
   private rememberTable(tableName: string, reading: TableMeasurement, millis: number): void {

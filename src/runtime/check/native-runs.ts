@@ -1,12 +1,16 @@
 // Judges what Snowflake's own scheduled runs measured. DQ_NATIVE reads the numbers.
+import type { Home } from '../../shared/contract/stored.js';
+import { attempt } from '../db/execute.js';
 import { flatMapped, indexedBy, ruleKey } from '../lists.js';
 import type { LiveRule } from '../rules/rule.js';
-import type { NativeRun } from '../run/ask-native.js';
+import { askNative, type DmfProblem, type NativeAnswer, type NativeRun } from '../run/ask-native.js';
 import type { Loaded } from '../run/load.js';
 import { valueIn } from '../run/measurement.js';
 import { readingResult, resultOf } from '../run/result.js';
 import type { Result } from '../state/results.js';
 import { judge } from '../verdict.js';
+import { needsOwnPass } from './closing.js';
+import type { Job } from './jobs.js';
 
 /** Undefined where the number alone cannot decide. */
 function nativeResult(rule: LiveRule, { at, text, dmf, isVerdict }: NativeRun, runId: string): Result | undefined {
@@ -26,7 +30,7 @@ function nativeResult(rule: LiveRule, { at, text, dmf, isVerdict }: NativeRun, r
 }
 
 /** @part dmfs */
-export function nativeResults({ tables, recorder, moment }: Loaded, runs: readonly NativeRun[]): Result[] {
+function nativeResults({ tables, recorder, moment }: Loaded, runs: readonly NativeRun[]): Result[] {
   const rules = indexedBy(
     flatMapped(tables, (table) => table.rules),
     ruleKey,
@@ -39,4 +43,26 @@ export function nativeResults({ tables, recorder, moment }: Loaded, runs: readon
     const isDoubted = result?.status === 'PASSED' && recorder.lastResult(rule)?.state.status === 'ERROR';
     return result === undefined || isDoubted ? [] : [result];
   });
+}
+
+/** Has the tables' DMFs repaired, and logs what Snowflake's own runs found. */
+export function consultNative(home: Home, loaded: Loaded, jobs: readonly Job[], warnings: DmfProblem[]): NativeAnswer {
+  const { recorder } = loaded;
+  const tables = jobs.map((job) => job.watched);
+  const asked = flatMapped(jobs, (job) => job.rules);
+  const answer = askNative(home, loaded, 'measure', tables, asked);
+  warnings.push(...answer.problems);
+  const wary = new Set(
+    flatMapped(tables, ({ rules }) => rules.filter((rule) => needsOwnPass(loaded, rule)).map(ruleKey)),
+  );
+  const judged = attempt(() => (answer.runs.length === 0 ? [] : nativeResults(loaded, answer.runs)));
+  if (!judged.ok) {
+    for (const { tableName } of tables) warnings.push({ table: tableName, message: judged.error });
+    return answer;
+  }
+  for (const memory of answer.memories) recorder.remember(memory);
+  for (const result of judged.value) {
+    if (result.status !== 'PASSED' || !wary.has(ruleKey(result)) || !recorder.isOpen(result)) recorder.add(result);
+  }
+  return answer;
 }

@@ -26,7 +26,7 @@ export function runJobs(
   gated?: readonly CheckedTable[],
 ): RunSummary {
   retireOrphans(loaded);
-  const checker = new Checker(home, loaded, jobs, inputs);
+  const checker = new Checker(home, loaded, inputs);
   let writtenAt = Date.now();
   for (const batch of batchesOf(loaded, jobs)) {
     if (Date.now() - writtenAt > CHECKPOINT_MILLIS) {
@@ -58,7 +58,7 @@ export function runShare(home: Home, graph: string, worker: number): RunSummary 
     const own = planned.get(rule.tableName)?.get(rule.ruleName);
     if (own !== undefined) inputs.set(rule, own);
   }
-  const checker = new Checker(home, loaded, jobs, inputs);
+  const checker = new Checker(home, loaded, inputs);
   for (const batch of batchesOf(loaded, jobs)) {
     for (const { watched } of batch) mark(watched.tableName, batch.length === 1 ? 'alone' : 'started');
     checker.flush(writeInTask);

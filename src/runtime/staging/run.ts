@@ -59,7 +59,7 @@ export function runStaged(
     .filter(({ rules }) => rules.length > 0);
   // This recorder knows no result or incident of the real tables, and is never flushed.
   const recorder = new Recorder(home, { incidents: [], results: [] });
-  const checker = new Checker(home, { ...loaded, recorder, staging }, jobs, new Map());
+  const checker = new Checker(home, { ...loaded, recorder, staging }, new Map());
   for (const batch of batchesOf(loaded, jobs)) checker.check(batch);
 
   const results = checker.results.filter(({ ruleName }) => ruleName !== HAS_ROWS_RULE);

@@ -61,10 +61,17 @@ test('with schemachange, parts go and come back, and DMFs are detached before th
 
 test('a rule whose code was never deployed is an ERROR, and costs no other rule its result', () => {
   const rules = () => ({ steady: check.changesAtMost(check.rowCount(), '10%'), shape: check.noSchemaDrift() });
-  using project = deployProject({ definitions: [table({ rules })], config: lean, setup });
+  const columns = { ID: column.number().notNull(), AT: column.timestampLtz() };
+  using project = deployProject({
+    definitions: [table({ rules, columns, incremental: { by: 'AT' } })],
+    config: lean,
+    setup: `${setup}; ALTER TABLE T ADD COLUMN AT TIMESTAMP_LTZ`,
+  });
   const { files } = buildDefinitions({ definitions: [table()], config: lean });
   project.run([...files].find(([path]) => path.includes('engine_check'))?.[1] ?? '');
-  project.call('RUN_CHECKS');
+  expect(project.call('RUN_CHECKS').warnings).toMatchObject([
+    { message: expect.stringMatching(/was read whole.*incremental tables is not deployed/) },
+  ]);
   expect(project.rows('SELECT RULE_NAME, STATUS, MESSAGE FROM DQ.DQ_STATUS ORDER BY 1')).toEqual([
     ['ID.notNull', 'PASSED', expect.any(String)],
     ['shape', 'ERROR', expect.stringContaining('Finish the deployment')],
@@ -72,7 +79,7 @@ test('a rule whose code was never deployed is an ERROR, and costs no other rule 
   ]);
 });
 
-test('a rule whose code a deployment has just removed pages nobody, unless that deployment stalls', () => {
+test('a rule whose code a deployment has just removed passes no gate, and pages only if the deployment stalls', () => {
   const rules = (c) => ({
     steady: check.changesAtMost(check.rowCount(), '10%'),
     shape: check.noSchemaDrift(),
@@ -83,7 +90,9 @@ test('a rule whose code a deployment has just removed pages nobody, unless that 
   const { files } = buildDefinitions({ definitions: [table()], config: lean });
   for (const [path, text] of files) if (/_engine_(check|upkeep)/.test(path)) project.as('SNOWSTEWARD').execute(text);
   expect(project.advance('61 minutes')).toEqual([]);
-  expect(project.call('RUN_CHECKS')).toMatchObject({ passed: 1, skipped: 3, errors: 0 });
+  expect(() => project.call('RUN_CHECKS', { raiseOn: 'error' })).toThrow('3 rules did not pass');
+  expect(project.call('RUN_CHECKS', { gate: true }).problems).toHaveLength(3);
+  expect(project.value("SELECT COUNT(*) FROM DQ.DQ_STATUS WHERE STATUS = 'SKIPPED'")).toBe(3);
   expect(project.advance('2 hours').flatMap(({ to }) => to)).toContain('ops@example.com');
   expect(project.call('RUN_CHECKS')).toMatchObject({ passed: 1, skipped: 0, errors: 3 });
 });

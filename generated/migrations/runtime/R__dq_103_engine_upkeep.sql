@@ -1358,7 +1358,7 @@ function setPaused(home, paused, given) {
 	const state = {paused, until, by: read.moment.user, note: options.text('note')}
 	const records = ifNull(named, ['*']).map(tableName => ({kind: 'pause', tableName, item: '', state}))
 	const problems = applyPause(home, read, records, paused)
-	if (until !== undefined) askForFollowUp(home)
+	if (!paused || until !== undefined) askForFollowUp(home)
 	const what = named === undefined ? 'all tables' : named.length === 1 ? String(named[0]) : countOf(named.length, 'table')
 	const ending = until === undefined ? '' : ` until ${instantInWords(until)}`
 	return [`Scheduled checks of ${what} are ${paused ? 'paused' : 'resumed'}${ending}.`].concat(problems).join(' ')

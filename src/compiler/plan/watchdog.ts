@@ -32,17 +32,24 @@ function streamOn(table: string): string {
 /** Only DML moves a stream's offset. So one statement empties them all, and asks for another run while something is waiting. */
 function renewRequest(config: Config, named: (exact: string) => Sql): Sql {
   const changes = STREAMED.map((table) => sql`SELECT 1 FROM ${named(streamOn(table))}`);
+  const pauses = own(config, 'DQ_PAUSES');
+  // Nobody is chased about a paused table, and its hand-written rules are not measured.
   return sql`INSERT INTO ${named(REQUESTS)} (ASKED_AT)
   SELECT CURRENT_TIMESTAMP()
   FROM (SELECT COUNT(*) AS CHANGE_COUNT FROM (
     ${join(changes, '\n    UNION ALL ')})) seen
   CROSS JOIN (SELECT COUNT(*) AS WAITING FROM (
-    SELECT 1 FROM ${own(config, 'DQ_INCIDENT_STATE')}
-    WHERE UNREPORTED AND (RESOLVED_AT IS NOT NULL OR NOT (IS_PROBLEM OR STATE = 'ACKNOWLEDGED'))
+    SELECT 1 FROM (
+      SELECT TABLE_NAME FROM ${own(config, 'DQ_INCIDENT_STATE')}
+      WHERE RESOLVED_AT IS NULL AND UNREPORTED AND NOT (IS_PROBLEM OR STATE = 'ACKNOWLEDGED')
+      UNION ALL SELECT TABLE_NAME FROM ${own(config, 'DQ_RULES')}
+      WHERE TABLE_NAME NOT IN (SELECT TABLE_NAME FROM ${own(config, 'DQ_RULE_SQL')})) t
+    LEFT JOIN ${pauses} p ON p.TABLE_NAME = t.TABLE_NAME
+    LEFT JOIN ${pauses} e ON e.TABLE_NAME = '*'
+    WHERE NOT COALESCE(p.PAUSED, e.PAUSED, FALSE)
+    UNION ALL SELECT 1 FROM ${own(config, 'DQ_INCIDENT_STATE')} WHERE UNREPORTED AND RESOLVED_AT IS NOT NULL
     UNION ALL SELECT 1 FROM ${own(config, 'DQ_MESSAGES')} WHERE STATUS = 'OWED' AND MESSAGE_ID IS NOT NULL
-    UNION ALL SELECT 1 FROM ${own(config, 'DQ_PAUSES')} WHERE ENDS_AT < DATEADD('day', 1, CURRENT_TIMESTAMP())
-    UNION ALL SELECT 1 FROM ${own(config, 'DQ_RULES')}
-    WHERE TABLE_NAME NOT IN (SELECT TABLE_NAME FROM ${own(config, 'DQ_RULE_SQL')}))) found
+    UNION ALL SELECT 1 FROM ${pauses} WHERE ENDS_AT < DATEADD('day', 1, CURRENT_TIMESTAMP()))) found
   WHERE found.WAITING > 0`;
 }
 

@@ -40,7 +40,8 @@ export function setPaused(home: Home, paused: boolean, given: unknown): string {
   const state = { paused, until, by: read.moment.user, note: options.text('note') };
   const records = (named ?? ['*']).map((tableName): Memory => ({ kind: 'pause', tableName, item: '', state }));
   const problems = applyPause(home, read, records, paused);
-  if (until !== undefined) askForFollowUp(home);
+  // The follow-up rests during a pause, so it must be woken for the reminders that come after.
+  if (!paused || until !== undefined) askForFollowUp(home);
   const what =
     named === undefined ? 'all tables' : named.length === 1 ? String(named[0]) : countOf(named.length, 'table');
   const ending = until === undefined ? '' : ` until ${instantInWords(until)}`;

@@ -7,7 +7,7 @@ const DAILY = { schedule: '24 hours', engine: 'scan' } as const;
 const now = '2026-05-01T23:00:00Z';
 const RUNS = `SELECT COUNT(*) FROM TABLE(INFORMATION_SCHEMA.TASK_HISTORY(TASK_NAME => 'DQ_WATCHDOG')) WHERE STATE <> 'SCHEDULED'`;
 
-it('reminds and escalates on time between daily runs, and rests once the incident is acknowledged', () => {
+it('reminds and escalates on time between daily runs, and rests while the incident is paused or acknowledged', () => {
   const lead = defineSteward({ name: 'lead', notify: [channel.email('lead@example.com')] });
   const steward = defineSteward({
     name: 'ops',
@@ -25,11 +25,21 @@ it('reminds and escalates on time between daily runs, and rests once the inciden
   expect(told('1 hour')).toEqual(['lead@example.com']);
   expect(told('1 hour')).toEqual([OPS]);
 
+  const expectRest = () => {
+    project.advance('1 hour');
+    const runs = project.value(RUNS);
+    expect(project.advance('4 hours')).toEqual([]);
+    expect(project.value(RUNS)).toBe(runs);
+  };
+  for (const options of [{ table: 'T' }, {}]) {
+    project.call('PAUSE_CHECKS', options);
+    expectRest();
+    project.call('RESUME_CHECKS', { table: 'T' });
+    expect(told('1 hour')).toContain(OPS);
+  }
+
   project.run(`CALL DQ.ACKNOWLEDGE_INCIDENT('${project.value('SELECT INCIDENT_ID FROM DQ.DQ_INCIDENTS')}')`);
-  project.advance('1 hour');
-  const runs = project.value(RUNS);
-  expect(project.advance('6 hours')).toEqual([]);
-  expect(project.value(RUNS)).toBe(runs);
+  expectRest();
 });
 
 it('sends within the hour what a call by hand found, through a deployment too', () => {

@@ -686,24 +686,36 @@ function findFailingRows(home, {table: written, rule: name}) {
 	const table = fullName(home, ifNull(written, ''))
 	if (table === undefined) throw new Error('TABLE_FQN must be a name: TABLE, SCHEMA.TABLE or DATABASE.SCHEMA.TABLE.')
 	const rows = readRows(ruleRowsPart(home, theseTables([table])))
-	const rule = ruleNamed(liveRules(rows), table, ifNull(name, ''))
+	const rule = ruleNamed(home, rows, table, ifNull(name, ''))
 	if (rule.method.by === 'nothing') throw new Error(rule.method.error)
 	const byDmf = rule.method.by === 'unparsed' ? callEngine(home, 'DQ_NATIVE', 'failingRows', rule) : {}
 	if (byDmf.error !== undefined) throw new Error(byDmf.error)
 	const query = ifNullThen(byDmf.query, () => failingRowsSqlOf(quoteQualified(table), rule.row))
-	if (query === undefined) {
-		throw new Error(
-			`${rule.ruleName} (${rule.metricName}) gives a number, not rows that can be listed. ${home.schema}.DQ_STATUS has its result.`
-		)
-	}
+	if (query === undefined) throw noRowsError(home, rule.ruleName)
 	return {rule, query}
 }
 
-function ruleNamed(rules, table, name) {
-	const alike = rules.filter(({ruleName}) => ruleName.toUpperCase() === name.trim().toUpperCase())
+function noRowsError(home, name) {
+	return new Error(`${name} gives a number, not rows that can be listed. ${home.schema}.DQ_STATUS has its result.`)
+}
+
+function ruleNamed(home, rows, table, name) {
+	const rules = liveRules(rows)
+	const isAlike = ({ruleName}) => ruleName.toUpperCase() === name.trim().toUpperCase()
+	const alike = rules.filter(isAlike)
 	const rule = ifNullThen(rules.find(({ruleName}) => ruleName === name), () => (alike.length === 1 ? alike[0] : undefined))
 	if (rule !== undefined) return rule
-	const names = rules.slice(0, MAX_SUGGESTED_RULES).map(({ruleName}) => pastedText(ruleName))
+	if (alike.length === 0) if (rows.some(isAlike)) throw new Error(`${name} is switched off in DMF_METADATA.`)
+	const listed = readRows({
+		fields: {ruleName: 'RULE_NAME'},
+		from: `${home.schema}.DQ_STATUS WHERE TABLE_NAME = ?`,
+		binds: [table]
+	})
+	if (alike.length === 0) if (listed.some(isAlike)) throw noRowsError(home, name)
+	const names = listed
+		.map(({ruleName}) => pastedText(ruleName))
+		.sort()
+		.slice(0, MAX_SUGGESTED_RULES)
 	const known = names.length === 0 ? 'It has none that is switched on.' : `Its rules include ${names.join(', ')}.`
 	throw new Error(`${table} has no rule ${pastedText(name)}. ${known}`)
 }

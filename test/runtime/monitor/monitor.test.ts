@@ -42,6 +42,7 @@ describe('with only what setup.sql grants', () => {
   test('a changed column fails until it is accepted', () => {
     project.run('ALTER TABLE LATER DROP COLUMN A');
     expect(told(project, '2 hours')).toEqual([expect.stringMatching(/LATER[^]*A was dropped[^]*RESOLVE_INCIDENT/)]);
+    expect(() => project.call('FAILING_ROWS', 'LATER', 'monitor.schema')).toThrow('gives a number, not rows');
     expect(project.call('RESOLVE_INCIDENT', 'LATER:monitor.schema')).toContain('accepted');
     told(project);
     expect(statuses(project, 'LATER')['monitor.schema']).toBe('PASSED');

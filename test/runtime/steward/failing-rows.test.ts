@@ -38,7 +38,9 @@ project.run(`INSERT INTO DQ.DMF_METADATA (RULE_NAME, TABLE_NAME, COLUMN_NAME, DM
   ('repeats', 'child', 'code', 'DUPLICATE_COUNT', NULL),
   ('listed', 'child', 'code', 'ACCEPTED_VALUES', 'CODE, CODE -> CODE IN (''it''''s'')'),
   ('orphans', 'child', 'parent_id', 'REFERENTIAL_INTEGRITY_COUNT', 'PARENT_ID, TABLE(PARENT(ID))'),
-  ('malformed', 'child', 'a b', 'NULL_COUNT', NULL)`);
+  ('off', 'child', 'id', 'NULL_COUNT', NULL),
+  ('malformed', 'child', 'a b', 'NULL_COUNT', NULL);
+  UPDATE DQ.DMF_METADATA SET ACTIVE_FLAG = 'N' WHERE RULE_NAME = 'off'`);
 
 const failing = (table: string | null, rule: string) => project.rows('CALL DQ.FAILING_ROWS(?, ?)', [table, rule]);
 
@@ -70,6 +72,7 @@ it.each([
   ['CHILD', 'size', 'gives a number, not rows'],
   ['CHILD', 'typo', "has no rule 'typo'. Its rules include 'CODE.notNull'"],
   ['CHILD', 'malformed', 'COLUMN_NAME must list column names'],
+  ['CHILD', 'off', 'off is switched off'],
   ['PARENT', 'any', 'It has none'],
   [null, 'any', 'TABLE_FQN must be a name'],
 ])('explains why %s has no rows for %s', (table, rule, reason) => {

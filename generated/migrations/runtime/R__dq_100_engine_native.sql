@@ -115,6 +115,10 @@ function errorCode(error) {
 	return Number.isNaN(code) || code === 0 ? undefined : code
 }
 
+function raise({error, code}) {
+	throw Object.assign(new Error(error), {code})
+}
+
 function attempt(work) {
 	try {
 		return {ok: true, value: work()}
@@ -1533,7 +1537,7 @@ function measureByDmf(rules, problems, source = itself) {
 			throw new Error(`${native.dmf} runs only when it is attached, so it cannot check a staged table.`)
 		}
 		evaluated = evaluated == null ? attempt(() => evaluateExpectations(rule.tableName)) : evaluated
-		if (!evaluated.ok) throw new Error(evaluated.error)
+		if (!evaluated.ok) raise(evaluated)
 		if (evaluated.value.has(rule.row.expectationName)) return evaluated.value.get(rule.row.expectationName)
 		const why = problems.find(each =>
 			andThen(each.table === rule.tableName, () => ifNullThen(each.rule, () => rule.ruleName) === rule.ruleName)
@@ -1547,7 +1551,7 @@ function measureByDmf(rules, problems, source = itself) {
 		const got = attempt(() => valueIn(valueOf(rule, method.native)))
 		return got.ok
 			? Object.assign({}, parsed, got.value, {value: ifSet(got.value.value, it => it.toString())})
-			: Object.assign({}, parsed, {error: got.error})
+			: Object.assign({}, parsed, {error: got.error, code: got.code})
 	})
 }
 

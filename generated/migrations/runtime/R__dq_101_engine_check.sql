@@ -122,10 +122,6 @@ function findUnquoted(text, code) {
 	return found
 }
 
-function oneLine(text) {
-	return replaceUnquoted(text.trim(), /\(\s+|\s+\)?/, found => (found.trim() === '' ? ' ' : found.trim()))
-}
-
 function hasOuterOr(condition) {
 	let depth = 0
 	return findUnquoted(condition, /[()]|\bOR\b/i).some(token => {
@@ -763,6 +759,8 @@ function explainVerdict(verdict, reading, unit, known) {
 
 const MAX_MESSAGE_LENGTH = 2000
 
+const NOT_GRANTED = [2003, 3001]
+
 function resultOf(rule, stamp, what) {
 	const {tableName, ruleName, metricName, severity} = rule
 	const message = clipped(what.message, MAX_MESSAGE_LENGTH)
@@ -773,14 +771,14 @@ function ifFinite(value) {
 	return andThen(value !== undefined, () => Number.isFinite(value)) ? value : undefined
 }
 
-function withRemedy(error) {
+function withRemedy(error, code) {
 	const remedy =
 		"A replaced table loses its grants. To keep them, set inherit: ['READER_ROLE'] or futureGrants: true in the config, and run setup.sql."
-	return /\bSQL .*(?:(?:Object|Table|View) '.* not authorized|Insufficient privileges)/.test(error) ? `${error} ${remedy}` : error
+	return NOT_GRANTED.includes(code) ? `${error} ${remedy}` : error
 }
 
 function readingResult(rule, stamp, reading, history) {
-	if (reading.error !== undefined) return resultOf(rule, stamp, {status: 'ERROR', message: withRemedy(reading.error)})
+	if (reading.error !== undefined) return resultOf(rule, stamp, {status: 'ERROR', message: withRemedy(reading.error, reading.code)})
 	const verdict = judge(rule.criteria, reading, history)
 	return resultOf(rule, stamp, {
 		status: verdict.status,
@@ -1409,15 +1407,23 @@ function measureBySql(rules, isSuspect) {
 
 const LASTED = `was accepted at its new level, which has lasted ${DAYS_TO_LEARN_A_LEVEL} days or more`
 
-const AGO = /(DATEADD\('?\w+'?, ?-\d+, ?(?:CONVERT_TIMEZONE\('[^']+', )?)CURRENT_TIMESTAMP(?:\(\))?/gi
+function windowsOf({row}) {
+	if (row.format > 1) return ifNull(maybe(row.spec).windows, [])
+	return ifNull([row.valueSql, row.filterSql].join().match(/DATEADD\(\s*SECOND,\s*-\d+,/g), [])
+}
 
-function looksBack({row}) {
-	return oneLine([row.failsWhen, row.valueSql, row.failingRowsSql, row.filterSql].join()).search(AGO) >= 0
+function withoutBlanks(sql) {
+	return sql.replace(/\s/g, '')
 }
 
 function reachingBack(rule, at) {
-	if (rule.method.by !== 'sql' || !looksBack(rule)) return undefined
-	const rewrite = sql => oneLine(sql).replace(AGO, `$1TO_TIMESTAMP_LTZ(${at}, 6)`)
+	const windows = windowsOf(rule).map(withoutBlanks)
+	if (rule.method.by !== 'sql' || windows.length === 0) return undefined
+	const rewrite = sql =>
+		sql.replace(/CURRENT_TIMESTAMP(?:\s*\(\s*\d?\s*\))?/gi, (clock, place) => {
+			const before = withoutBlanks(sql.slice(0, place))
+			return windows.some(start => before.endsWith(start)) ? `TO_TIMESTAMP_LTZ(${at}, 6)` : clock
+		})
 	return Object.assign({}, rule, {method: {by: 'sql', rewrite}})
 }
 
@@ -1451,7 +1457,7 @@ function closingOf(loaded, rule, result, isEmpty) {
 function needsOwnPass({recorder}, rule) {
 	const last = maybe(recorder.lastResult(rule)).state
 	const isEdited = andThen(last !== undefined, () => last.fingerprint !== rule.row.fingerprint)
-	return rule.method.by === 'columns' || isEdited || looksBack(rule)
+	return rule.method.by === 'columns' || isEdited || windowsOf(rule).length > 0
 }
 
 const UNFINISHED_DEPLOYMENT = 'Finish the deployment.'
@@ -1573,8 +1579,8 @@ function asParsed(rule, byDmf) {
 
 function fromDmf(measured, table) {
 	if (ifSet(measured, it => it.method.by) !== 'dmf') return undefined
-	const error = ifNullThen(table.error, () => measured.error)
-	if (error !== undefined) return {error}
+	const {error, code} = table.error === undefined ? measured : table
+	if (error !== undefined) return {error, code}
 	const rows = measured.method.native.filter === undefined ? table.rows : undefined
 	return {value: measured.value === undefined ? undefined : Number(measured.value), exact: measured.exact, rows}
 }

@@ -9,7 +9,7 @@ import { measuring } from './measuring.js';
 import { customForm, IN_DMF, lacking, systemForm, unfitColumn, type Lacking } from './native.js';
 import type { Expression } from './operands.js';
 import { declared, describeNarrowing, keepingUndated, labelOf, narrowed, type Narrowing, type Scope } from './scope.js';
-import { NOW } from './time.js';
+import { NOW, windowStarts } from './time.js';
 
 export interface ScopeArgs extends Narrowing {
   readonly onEmpty?: 'pass' | 'fail' | undefined;
@@ -93,6 +93,7 @@ export function lower(kind: CheckKind, given: ScopeArgs, mentioned: Mentions, ta
     uses: uses.map(({ name }) => name),
     types: declaredTypes(typedColumns(kind, args, mentioned, table), table.table, false),
     reads: [...reads].sort(),
+    windows: windowStarts([parts.valueSql, parts.baseSql, parts.filterSql]),
     windowSeconds: args.window?.last,
     volatile:
       readsClock || ['history', 'native'].includes(kind.family) || mentions.expressions.some((each) => each.volatile),

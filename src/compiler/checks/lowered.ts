@@ -26,6 +26,8 @@ export interface Lowered {
   /** Canonical names of the other tables that it reads. */
   readonly reads: readonly string[];
   readonly volatile: boolean;
+  /** See `windowStarts`. */
+  readonly windows: readonly string[];
   readonly windowSeconds?: number | undefined;
 }
 

@@ -1,5 +1,7 @@
 // Time as SQL that never depends on the session's zone. A DATE or TIMESTAMP_NTZ is wall time in its column's zone.
 import { literal, sql, type Sql } from '../../shared/sql/fragment.js';
+import { oneLine } from '../../shared/sql/rule-text.js';
+import { findUnquoted } from '../../shared/sql/scan.js';
 import type { Column, ColumnType } from './column.js';
 
 export const DATED_TYPES: readonly ColumnType[] = ['date', 'timestampNtz', 'timestampLtz', 'timestampTz'];
@@ -22,10 +24,18 @@ export function momentOf(column: Column, name: Sql): Sql {
   return sql`IFF(${hasZone}, ${wallTime(sql`${name}::TIMESTAMP_LTZ`, column.timeZone)}, ${name}::TIMESTAMP_NTZ)`;
 }
 
-/** The runtime knows a window's start by this DATEADD, to tell aged rows from mended ones. */
 export function timeAgo(column: Column, seconds: number, now: Sql): Sql {
   const instant = seconds === 0 ? now : sql`DATEADD(SECOND, ${literal(-seconds)}, ${now})`;
   return isZoned(column) ? instant : wallTime(instant, column.timeZone);
+}
+
+/** As `timeAgo` and a period's `before` write it, and as authors and other tools do. */
+const LOOKING_BACK = /DATEADD\('?\w+'?, ?-\d+,(?: ?CONVERT_TIMEZONE\('[^']+',)?(?= ?CURRENT_TIMESTAMP)/i;
+
+/** What precedes the clock wherever this SQL looks back from it. The runtime tells aged rows from mended ones by these. */
+export function windowStarts(parts: readonly (Sql | undefined)[]): string[] {
+  const texts = parts.map((part) => part?.text ?? '').filter((text) => /DATEADD/i.test(text));
+  return [...new Set(texts.flatMap((text) => findUnquoted(oneLine(text), LOOKING_BACK)))];
 }
 
 /** A moment of the column as wall time in another zone. */

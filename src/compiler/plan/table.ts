@@ -55,6 +55,7 @@ function planRule(rule: Rule, custom: CustomDmfPlan | undefined, table: Table): 
     types: Object.keys(types).length === 0 ? undefined : types,
     reads: nonEmpty(rule.reads),
     volatile: rule.volatile || undefined,
+    windows: nonEmpty(rule.windows),
     incremental: (table.incremental !== undefined && whyNotIncremental(rule) === undefined) || undefined,
     native: storedNative(rule, custom),
   };

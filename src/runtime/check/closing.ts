@@ -1,5 +1,4 @@
 // A rule can pass again while its data is no better. Its incident must not then be told as a recovery.
-import { oneLine } from '../../shared/sql/rule-text.js';
 import { DAYS_TO_LEARN_A_LEVEL } from './baseline.js';
 import { measureBySql } from './measure/by-sql.js';
 import type { LiveRule } from '../rules/rule.js';
@@ -10,17 +9,26 @@ import type { Loaded } from '../run/load.js';
 
 export const LASTED = `was accepted at its new level, which has lasted ${DAYS_TO_LEARN_A_LEVEL} days or more`;
 
-/** A time so long ago, as a `window`, `last` or `within` writes it. The group is all that precedes the clock. */
-const AGO = /(DATEADD\('?\w+'?, ?-\d+, ?(?:CONVERT_TIMEZONE\('[^']+', )?)CURRENT_TIMESTAMP(?:\(\))?/gi;
+/** Format 1 did not store them, and wrote them in one way. */
+function windowsOf({ row }: LiveRule): readonly string[] {
+  if (row.format > 1) return row.spec?.windows ?? [];
+  return [row.valueSql, row.filterSql].join().match(/DATEADD\(\s*SECOND,\s*-\d+,/g) ?? [];
+}
 
-function looksBack({ row }: LiveRule): boolean {
-  return oneLine([row.failsWhen, row.valueSql, row.failingRowsSql, row.filterSql].join()).search(AGO) >= 0;
+/** A table's file lays the SQL out afresh. */
+function withoutBlanks(sql: string): string {
+  return sql.replace(/\s/g, '');
 }
 
 /** A copy of the rule whose windows start where they started at the time `at`. */
 function reachingBack(rule: LiveRule, at: number): LiveRule | undefined {
-  if (rule.method.by !== 'sql' || !looksBack(rule)) return undefined;
-  const rewrite = (sql: string): string => oneLine(sql).replace(AGO, `$1TO_TIMESTAMP_LTZ(${at}, 6)`);
+  const windows = windowsOf(rule).map(withoutBlanks);
+  if (rule.method.by !== 'sql' || windows.length === 0) return undefined;
+  const rewrite = (sql: string): string =>
+    sql.replace(/CURRENT_TIMESTAMP(?:\s*\(\s*\d?\s*\))?/gi, (clock: string, place: number) => {
+      const before = withoutBlanks(sql.slice(0, place));
+      return windows.some((start) => before.endsWith(start)) ? `TO_TIMESTAMP_LTZ(${at}, 6)` : clock;
+    });
   return { ...rule, method: { by: 'sql', rewrite } };
 }
 
@@ -59,5 +67,5 @@ export function closingOf(loaded: Loaded, rule: LiveRule, result: Result, isEmpt
 export function needsOwnPass({ recorder }: Loaded, rule: LiveRule): boolean {
   const last = recorder.lastResult(rule)?.state;
   const isEdited = last !== undefined && last.fingerprint !== rule.row.fingerprint;
-  return rule.method.by === 'columns' || isEdited || looksBack(rule);
+  return rule.method.by === 'columns' || isEdited || windowsOf(rule).length > 0;
 }

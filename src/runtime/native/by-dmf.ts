@@ -2,7 +2,7 @@
 import type { Native } from '../../shared/contract/stored.js';
 import { quoteText } from '../../shared/sql/literals.js';
 import { quoteName, quoteQualified } from '../../shared/sql/names.js';
-import { attempt, execute, type Attempt } from '../db/execute.js';
+import { attempt, execute, raise, type Attempt } from '../db/execute.js';
 import { SHARED_SUFFIX } from './wanted.js';
 import type { LiveRule } from '../rules/rule.js';
 import { SYSTEM_DMFS } from './hand-written/written.js';
@@ -69,7 +69,7 @@ export function measureByDmf(
       throw new Error(`${native.dmf} runs only when it is attached, so it cannot check a staged table.`);
     }
     evaluated = evaluated ?? attempt(() => evaluateExpectations(rule.tableName));
-    if (!evaluated.ok) throw new Error(evaluated.error);
+    if (!evaluated.ok) raise(evaluated);
     if (evaluated.value.has(rule.row.expectationName)) return evaluated.value.get(rule.row.expectationName);
     const why = problems.find(
       (each) => each.table === rule.tableName && (each.rule ?? rule.ruleName) === rule.ruleName,
@@ -82,6 +82,8 @@ export function measureByDmf(
     const parsed = { key: ruleKey(rule), criteria, method };
     if (method.by !== 'dmf') return parsed;
     const got = attempt(() => valueIn(valueOf(rule, method.native)));
-    return got.ok ? { ...parsed, ...got.value, value: got.value.value?.toString() } : { ...parsed, error: got.error };
+    return got.ok
+      ? { ...parsed, ...got.value, value: got.value.value?.toString() }
+      : { ...parsed, error: got.error, code: got.code };
   });
 }

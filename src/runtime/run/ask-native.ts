@@ -31,6 +31,7 @@ export interface DmfMeasurement extends Pick<Definition, 'criteria' | 'method'> 
   readonly value?: string;
   readonly exact?: string;
   readonly error?: string;
+  readonly code?: number;
 }
 
 /** What one of Snowflake's own runs measured for a rule. */

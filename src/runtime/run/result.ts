@@ -11,6 +11,9 @@ export type Stamp = Pick<Result, 'runId' | 'measurementTime' | 'source'>;
 
 const MAX_MESSAGE_LENGTH = 2000;
 
+/** The codes of an object that is missing or not granted, and of a missing privilege on one that can be seen. */
+const NOT_GRANTED: readonly unknown[] = [2003, 3001];
+
 export function resultOf(
   rule: LiveRule,
   stamp: Stamp,
@@ -26,17 +29,15 @@ function ifFinite(value: number | undefined): number | undefined {
   return value !== undefined && Number.isFinite(value) ? value : undefined;
 }
 
-function withRemedy(error: string): string {
+function withRemedy(error: string, code: number | undefined): string {
   const remedy =
     "A replaced table loses its grants. To keep them, set inherit: ['READER_ROLE'] or futureGrants: true in the config, and run setup.sql.";
-  return /\bSQL .*(?:(?:Object|Table|View) '.* not authorized|Insufficient privileges)/.test(error)
-    ? `${error} ${remedy}`
-    : error;
+  return NOT_GRANTED.includes(code) ? `${error} ${remedy}` : error;
 }
 
 export function readingResult(rule: LiveRule, stamp: Stamp, reading: Measurement, history: readonly Amount[]): Result {
   if (reading.error !== undefined)
-    return resultOf(rule, stamp, { status: 'ERROR', message: withRemedy(reading.error) });
+    return resultOf(rule, stamp, { status: 'ERROR', message: withRemedy(reading.error, reading.code) });
   const verdict = judge(rule.criteria, reading, history);
   return resultOf(rule, stamp, {
     status: verdict.status,

@@ -1,6 +1,7 @@
 // Bad data is not published, and is not called recovered.
 import { check, column, definePipeline, defineTable, sql } from 'snowsteward';
 import { afterAll, describe, expect, it } from 'vitest';
+import { SnowflakeError } from '../../../src/sandbox/index.js';
 import { deployProject } from '../../support/project.js';
 
 const table = (name: string, options: object) =>
@@ -20,9 +21,14 @@ const total = check.metric(sql`COALESCE(SUM(N), 0)`);
 const dated = (name: string, rule: (at: never) => unknown) =>
   table(name, { columns: { AT: column.timestampNtz() }, rules: (c: { AT: never }) => ({ rule: rule(c.AT) }) });
 const lastHour = (at: never) => check.rowCount({ window: { column: at, last: '1 hour' } });
+// SQL this long is laid out afresh in its table's file, blanks included.
+const LONG = sql`'a text that is long enough to make the line too wide for the file in which its rule is stored' <> ''`;
+const OWN_START = sql`dateadd('hour',-1,convert_timezone('UTC',current_timestamp))::TIMESTAMP_NTZ`;
 const lookingBack = [
   ...['GAP', 'FILLED'].map((name) => dated(name, (at) => check.noGaps(at, { every: '1 hour', last: '1 hour' }))),
   dated('BURST', (at) => check.recentRows(at, { within: '1 hour', max: 0 })),
+  dated('OWN_WINDOW', (at) => check.rowCount({ max: 0, where: sql`${at} > ${OWN_START} AND ${LONG}` })),
+  dated('OLD_WINDOW', (at) => check.recentRows(at, { within: '1 hour', max: 0 })),
   dated('INNER_WINDOW', (at) =>
     check.reconciles({ metric: lastHour(at), with: check.rowCount({ of: table('BARE', {}) }) }),
   ),
@@ -61,7 +67,7 @@ const load = definePipeline({
   },
 });
 const names =
-  'MART SOURCE STEADY REMEASURED RELEASED HOURLY SHAPE OLD_SHAPE BARE SKIPPED UNREAD WARNED FILTERED COUNTED ALLOWED EMPTIED AGED MENDED UNDATED EDITED MILD SWITCHED_OFF GAP FILLED BURST INNER_WINDOW';
+  'MART SOURCE STEADY REMEASURED RELEASED HOURLY SHAPE OLD_SHAPE BARE SKIPPED UNREAD WARNED FILTERED COUNTED ALLOWED EMPTIED AGED MENDED UNDATED EDITED MILD SWITCHED_OFF GAP FILLED BURST INNER_WINDOW OWN_WINDOW OLD_WINDOW';
 const project = deployProject({
   definitions: [...tables, load],
   config: { engine: 'scan', schedule: 'manual', watchdog: 'manual' },
@@ -226,8 +232,10 @@ describe('a window', () => {
     expect(told('MENDED')).toContain('N.notNull has recovered');
   });
 
-  it('is also the `last` of noGaps, the `within` of recentRows, and that of a metric inside a rule', () => {
-    const aged = ['GAP', 'BURST', 'INNER_WINDOW'];
+  it("is also the `last` of noGaps, the `within` of recentRows, and one in a metric, an author's SQL or an old row", () => {
+    const aged = ['GAP', 'BURST', 'INNER_WINDOW', 'OWN_WINDOW', 'OLD_WINDOW'];
+    project.run(`UPDATE DQ.DQ_RULE_SQL SET FORMAT = 1, SPEC = OBJECT_DELETE(SPEC::OBJECT, 'windows')
+      WHERE TABLE_NAME = 'SHOP.SALES.OLD_WINDOW'`);
     const hoursAgo = (hours: number) => `SELECT DATEADD(HOUR, -${hours}, SYSDATE())`;
     for (const name of [...aged, 'FILLED']) {
       fill(name, 1);
@@ -247,6 +255,22 @@ describe('a window', () => {
       'N.notNull': { status: 'PASSED' },
     });
   });
+});
+
+it('names the remedy for a lost grant by the code of the error, whatever its words', () => {
+  const messageOf = (code: string, words: string) => {
+    project.sandbox.intercept(({ sql: text }) => {
+      if (text.includes('FROM SHOP.SALES.MILD')) throw new SnowflakeError(code, '42000', words);
+    });
+    const { message } = project.check(['SHOP.SALES.MILD'])['N.notNull'];
+    project.sandbox.intercept(null);
+    return message;
+  };
+  expect(messageOf('002003', 'Other words.')).toContain('futureGrants');
+  expect(messageOf('003001', 'Other words.')).toContain('futureGrants');
+  expect(messageOf('100038', "Numeric value 'SQL Insufficient privileges' is not recognized")).not.toContain(
+    'futureGrants',
+  );
 });
 
 describe('a rule that is changed', () => {

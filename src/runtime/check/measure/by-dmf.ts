@@ -12,8 +12,8 @@ export function asParsed(rule: LiveRule, byDmf: ReadonlyMap<string, DmfMeasureme
 
 export function fromDmf(measured: DmfMeasurement | undefined, table: TableMeasurement): Measurement | undefined {
   if (measured?.method.by !== 'dmf') return undefined;
-  const error = table.error ?? measured.error;
-  if (error !== undefined) return { error };
+  const { error, code } = table.error === undefined ? measured : table;
+  if (error !== undefined) return { error, code };
   const rows = measured.method.native.filter === undefined ? table.rows : undefined;
   return { value: measured.value === undefined ? undefined : Number(measured.value), exact: measured.exact, rows };
 }

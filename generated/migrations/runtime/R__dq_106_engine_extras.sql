@@ -1290,6 +1290,8 @@ function shownRows(statement) {
 	})
 }
 
+const IMPORTED_PRIVILEGES = 'IMPORTED PRIVILEGES'
+
 function grantKey({privilege, on, name}) {
 	const kind = /(TABLE|VIEW)$/.test(on) ? 'TABLE' : on
 	return JSON.stringify([privilege, kind, on === 'ACCOUNT' ? '' : name])
@@ -1315,6 +1317,8 @@ function readPrivileges(role) {
 		}
 		for (const grant of shown.value.map(shownGrant)) {
 			held.add(grantKey(grant))
+			if (grant.privilege === 'USAGE')
+				if (grantee.startsWith('ROLE')) held.add(grantKey(Object.assign({}, grant, {privilege: IMPORTED_PRIVILEGES})))
 			const isInherited = allOf(grant.privilege === 'USAGE', grant.on === 'ROLE' || grant.on === 'DATABASE ROLE')
 			if (isInherited) if (!grant.name.startsWith('SNOWFLAKE.')) grantees.add(`${grant.on} ${quoteQualified(grant.name)}`)
 		}
@@ -1474,9 +1478,9 @@ function readKinds(tables) {
 	return kinds
 }
 
-function unseenTable(select, role) {
-	const problem = `${select.name} does not exist, or is not granted.`
-	return {status: 'MISSING', problem, fix: grantStatement(select, quoteName(role))}
+function unseenTable(name, grant, role) {
+	const problem = `${name} does not exist, or is not granted.`
+	return {status: 'MISSING', problem, fix: grantStatement(grant, quoteName(role))}
 }
 
 function policiesOn(table, kind, role) {
@@ -1510,6 +1514,18 @@ function policyFindings(kinds, role, caller) {
 		problem: `There may be row access or masking policies that ${caller.role} cannot see.`,
 		fix: 'Call PREFLIGHT once as a role that has APPLY ROW ACCESS POLICY and APPLY MASKING POLICY, such as ACCOUNTADMIN.'
 	})
+}
+
+function readGrantable(privileges) {
+	const shared = shownRows('SHOW DATABASES')
+		.filter(({kind, name}) => kind === 'IMPORTED DATABASE' || name === 'SNOWFLAKE')
+		.map(({name}) => name)
+	return grant => {
+		const reads = grant.privilege === 'SELECT' || andThen(grant.privilege === 'USAGE', () => /^(DATABASE|SCHEMA)$/.test(grant.on))
+		const database = nameParts(grant.name).slice(0, 1)
+		if (!reads || !shared.includes(database[0]) || holds(privileges, grant)) return grant
+		return {privilege: IMPORTED_PRIVILEGES, on: 'DATABASE', name: canonicalName(database)}
+	}
 }
 
 function trackingFindings(sources) {
@@ -1626,6 +1642,7 @@ function preflight(home, needs, options) {
 		tables: distinct(flatMapped(active, rule => [rule.tableName].concat(ifNull(maybe(rule.spec).reads, []))))
 	})
 	const privileges = readPrivileges(role)
+	const grantable = readGrantable(privileges)
 	const onData = uniqueBy(readingGrants(usage).concat(usage.extra), grantKey).filter(({on}) => !on.startsWith('ALL '))
 	const kinds = readKinds(distinct(onData.filter(({on}) => on.endsWith('TABLE')).map(({name}) => name)))
 	const isUnseen = grant => andThen(grant.on === 'TABLE', () => !kinds.has(grant.name))
@@ -1633,10 +1650,14 @@ function preflight(home, needs, options) {
 	const integrations = flatMapped(config, ({settings}) => wantedIntegrations(settings, [...tables, ...pipelines]))
 	const needed = homeGrants(usage).concat(
 		runningGrants(usage),
-		onData.filter(grant => !isUnseen(grant)).map(grant => Object.assign({}, grant, {on: ifNull(kinds.get(grant.name), grant.on)}))
+		onData
+			.filter(grant => !isUnseen(grant))
+			.map(grant => grantable(Object.assign({}, grant, {on: ifNull(kinds.get(grant.name), grant.on)})))
 	)
 	const missing = missingGrants(privileges, uniqueBy(needed, grantKey)).concat(
-		onData.filter(grant => andThen(isUnseen(grant), () => !made.includes(grant.name))).map(grant => unseenTable(grant, role)),
+		onData
+			.filter(grant => andThen(isUnseen(grant), () => !made.includes(grant.name)))
+			.map(grant => unseenTable(grant.name, grantable(grant), role)),
 		needs.called.length === 0 ? [] : missingProcedures(privileges, needs.called),
 		flatMapped(role === home.role ? lesserRoles(role) : [], lesser => lesserFindings(lesser, usage)),
 		callEngine(home, 'DQ_CHECK', 'compile', {seen: Array.from(kinds.keys())}).findings,

@@ -20,6 +20,7 @@ import type { Finding } from './finding.js';
 import { integrationFindings, type Integration } from './integrations.js';
 import { grantKey, missingGrants, missingProcedures, readPrivileges } from './privileges.js';
 import { policyFindings, readKinds, unseenTable } from './relations.js';
+import { readGrantable } from './shared-databases.js';
 import { trackingFindings } from './tracking.js';
 import { idleFindings } from './warehouses.js';
 import { shownRows } from '../db/shown.js';
@@ -74,6 +75,7 @@ export function preflight(home: Home, needs: Needs, options: unknown): Finding[]
     tables: distinct(flatMapped(active, (rule) => [rule.tableName].concat(rule.spec?.reads ?? []))),
   };
   const privileges = readPrivileges(role);
+  const grantable = readGrantable(privileges);
   const onData = uniqueBy(readingGrants(usage).concat(usage.extra), grantKey).filter(
     ({ on }) => !on.startsWith('ALL '),
   );
@@ -84,10 +86,14 @@ export function preflight(home: Home, needs: Needs, options: unknown): Finding[]
   const integrations = flatMapped(config, ({ settings }) => wantedIntegrations(settings, [...tables, ...pipelines]));
   const needed = homeGrants(usage).concat(
     runningGrants(usage),
-    onData.filter((grant) => !isUnseen(grant)).map((grant) => ({ ...grant, on: kinds.get(grant.name) ?? grant.on })),
+    onData
+      .filter((grant) => !isUnseen(grant))
+      .map((grant) => grantable({ ...grant, on: kinds.get(grant.name) ?? grant.on })),
   );
   const missing = missingGrants(privileges, uniqueBy(needed, grantKey)).concat(
-    onData.filter((grant) => isUnseen(grant) && !made.includes(grant.name)).map((grant) => unseenTable(grant, role)),
+    onData
+      .filter((grant) => isUnseen(grant) && !made.includes(grant.name))
+      .map((grant) => unseenTable(grant.name, grantable(grant), role)),
     needs.called.length === 0 ? [] : missingProcedures(privileges, needs.called),
     flatMapped(role === home.role ? lesserRoles(role) : [], (lesser) => lesserFindings(lesser, usage)),
     (callEngine(home, 'DQ_CHECK', 'compile', { seen: Array.from(kinds.keys()) }) as { findings: Finding[] }).findings,

@@ -13,6 +13,8 @@ export interface Privileges {
   readonly unread: readonly Finding[];
 }
 
+export const IMPORTED_PRIVILEGES = 'IMPORTED PRIVILEGES';
+
 export function grantKey({ privilege, on, name }: Grant): string {
   const kind = /(TABLE|VIEW)$/.test(on) ? 'TABLE' : on;
   return JSON.stringify([privilege, kind, on === 'ACCOUNT' ? '' : name]);
@@ -39,6 +41,9 @@ export function readPrivileges(role: string): Privileges {
     }
     for (const grant of shown.value.map(shownGrant)) {
       held.add(grantKey(grant));
+      // Snowflake shows IMPORTED PRIVILEGES as USAGE. A share's database role has USAGE too, but only some of the tables.
+      if (grant.privilege === 'USAGE' && grantee.startsWith('ROLE'))
+        held.add(grantKey({ ...grant, privilege: IMPORTED_PRIVILEGES }));
       // Owning a role gives none of its privileges.
       const isInherited = grant.privilege === 'USAGE' && (grant.on === 'ROLE' || grant.on === 'DATABASE ROLE');
       if (isInherited && !grant.name.startsWith('SNOWFLAKE.'))

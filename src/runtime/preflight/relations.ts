@@ -19,9 +19,9 @@ export function readKinds(tables: readonly string[]): Map<string, string> {
   return kinds;
 }
 
-export function unseenTable(select: Grant, role: string): Finding {
-  const problem = `${select.name} does not exist, or is not granted.`;
-  return { status: 'MISSING', problem, fix: grantStatement(select, quoteName(role)) };
+export function unseenTable(name: string, grant: Grant, role: string): Finding {
+  const problem = `${name} does not exist, or is not granted.`;
+  return { status: 'MISSING', problem, fix: grantStatement(grant, quoteName(role)) };
 }
 
 function policiesOn(table: string, kind: string, role: string): Finding[] | undefined {

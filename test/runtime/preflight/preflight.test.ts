@@ -1,5 +1,9 @@
 import { defineCleansed, sql } from 'snowsteward';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { missingGrants, readPrivileges } from '../../../src/runtime/preflight/privileges.js';
+import { readGrantable } from '../../../src/runtime/preflight/shared-databases.js';
+import * as shown from '../../../src/runtime/db/shown.js';
+import { readingGrants } from '../../../src/shared/sql/grants.js';
 import { records } from '../../support/sandbox.js';
 import { firstDay, pager, table } from '../../support/administrator.js';
 
@@ -98,4 +102,36 @@ test('it asks for change tracking on a replaced source, but not for a table that
   expect(fixes()).toEqual(['ALTER TABLE SHOP.SALES.ORDERS SET CHANGE_TRACKING = TRUE;']);
   run(fixes().join());
   expect(fixes()).toEqual([]);
+});
+
+// The sandbox has no shares, so the rows of SHOW are given here.
+test('a shared database needs IMPORTED PRIVILEGES, which Snowflake shows as USAGE, or a role of its own', () => {
+  const grant = (privilege: string, on: string, name: string) => ({ privilege, granted_on: on, name });
+  const usage = grant('USAGE', 'DATABASE', 'BOUGHT');
+  const fixes = (table: string, ...held: shown.ShownRow[]) => {
+    const answers: Record<string, shown.ShownRow[]> = {
+      'SHOW DATABASES': [
+        { name: 'BOUGHT', kind: 'IMPORTED DATABASE' },
+        { name: 'OURS', kind: 'STANDARD' },
+      ],
+      'SHOW GRANTS TO ROLE R': held,
+      'SHOW GRANTS TO DATABASE ROLE BOUGHT.SOME_ROLE': [
+        usage,
+        grant('USAGE', 'SCHEMA', 'BOUGHT.S'),
+        grant('SELECT', 'TABLE', 'BOUGHT.S.T'),
+      ],
+    };
+    vi.spyOn(shown, 'shownRows').mockImplementation((statement) => answers[statement] ?? []);
+    const privileges = readPrivileges('R');
+    const needed = readingGrants({ home: 'SHOP.DQ', tables: [table] }).map(readGrantable(privileges));
+    return [...new Set(missingGrants(privileges, needed).map(({ fix }) => fix))];
+  };
+  onTestFinished(() => void vi.restoreAllMocks());
+  const imported = ['GRANT IMPORTED PRIVILEGES ON DATABASE BOUGHT TO ROLE R;'];
+  const ownRole = grant('USAGE', 'DATABASE_ROLE', 'BOUGHT.SOME_ROLE');
+  expect(fixes('BOUGHT.S.T')).toEqual(imported);
+  expect(fixes('BOUGHT.S.T', usage)).toEqual([]);
+  expect(fixes('BOUGHT.S.T', ownRole)).toEqual([]);
+  expect(fixes('BOUGHT.S.OTHER', ownRole)).toEqual(imported);
+  expect(fixes('OURS.S.T', grant('USAGE', 'DATABASE', 'OURS'))).toHaveLength(2);
 });

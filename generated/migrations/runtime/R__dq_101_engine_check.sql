@@ -1420,7 +1420,7 @@ function reachingBack(rule, at) {
 	const windows = windowsOf(rule).map(withoutBlanks)
 	if (rule.method.by !== 'sql' || windows.length === 0) return undefined
 	const rewrite = sql =>
-		sql.replace(/CURRENT_TIMESTAMP(?:\s*\(\s*\d?\s*\))?/gi, (clock, place) => {
+		sql.replace(/CURRENT_TIMESTAMP\b(?:\s*\(\s*\d?\s*\))?/gi, (clock, place) => {
 			const before = withoutBlanks(sql.slice(0, place))
 			return windows.some(start => before.endsWith(start)) ? `TO_TIMESTAMP_LTZ(${at}, 6)` : clock
 		})

@@ -30,7 +30,7 @@ export function timeAgo(column: Column, seconds: number, now: Sql): Sql {
 }
 
 /** As `timeAgo` and a period's `before` write it, and as authors and other tools do. */
-const LOOKING_BACK = /DATEADD\('?\w+'?, ?-\d+,(?: ?CONVERT_TIMEZONE\('[^']+',)?(?= ?CURRENT_TIMESTAMP)/i;
+const LOOKING_BACK = /DATEADD\('?\w+'?, ?-\d+,(?: ?CONVERT_TIMEZONE\('[^']+',)?(?= ?CURRENT_TIMESTAMP\b)/i;
 
 /** What precedes the clock wherever this SQL looks back from it. The runtime tells aged rows from mended ones by these. */
 export function windowStarts(parts: readonly (Sql | undefined)[]): string[] {

@@ -25,7 +25,7 @@ function reachingBack(rule: LiveRule, at: number): LiveRule | undefined {
   const windows = windowsOf(rule).map(withoutBlanks);
   if (rule.method.by !== 'sql' || windows.length === 0) return undefined;
   const rewrite = (sql: string): string =>
-    sql.replace(/CURRENT_TIMESTAMP(?:\s*\(\s*\d?\s*\))?/gi, (clock: string, place: number) => {
+    sql.replace(/CURRENT_TIMESTAMP\b(?:\s*\(\s*\d?\s*\))?/gi, (clock: string, place: number) => {
       const before = withoutBlanks(sql.slice(0, place));
       return windows.some((start) => before.endsWith(start)) ? `TO_TIMESTAMP_LTZ(${at}, 6)` : clock;
     });

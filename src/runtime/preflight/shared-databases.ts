@@ -12,8 +12,9 @@ export function readGrantable(privileges: Privileges): (grant: Grant) => Grant {
     .map(({ name }) => name);
   return (grant) => {
     const reads = grant.privilege === 'SELECT' || (grant.privilege === 'USAGE' && /^(DATABASE|SCHEMA)$/.test(grant.on));
+    if (!reads || holds(privileges, grant)) return grant;
     const database = nameParts(grant.name).slice(0, 1);
-    if (!reads || !shared.includes(database[0]) || holds(privileges, grant)) return grant;
+    if (!shared.includes(database[0])) return grant;
     return { privilege: IMPORTED_PRIVILEGES, on: 'DATABASE', name: canonicalName(database) };
   };
 }

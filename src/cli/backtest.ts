@@ -1,4 +1,5 @@
 import type { RulePlan } from '../compiler/plan/plan.js';
+import { counted } from '../compiler/plan/wording.js';
 import { replay } from '../local/backtest.js';
 import { computable, computeCleansed } from '../local/cleansed.js';
 import { describeError } from '../local/deploy.js';
@@ -8,7 +9,7 @@ import { SnowflakeError } from '../sandbox/index.js';
 import type { BacktestPoint } from '../shared/contract/anomaly.js';
 import { defineCommand, UsageError, type ExitCode } from './command.js';
 import { alignRows, indent, oneLine } from './grid.js';
-import { counted, paint, print, printJson } from './print.js';
+import { paint, print, printJson } from './print.js';
 import { clearProgress, printNote, showProgress } from './progress.js';
 import { writePage } from './report-file.js';
 import { listOption, startTimeOf, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';

@@ -3,7 +3,8 @@ import { costAssumptions, costSentences, type Cost } from '../compiler/plan/cost
 import { describeWatched } from '../compiler/plan/monitors.js';
 import type { Plan } from '../compiler/plan/plan.js';
 import { describeSchedule } from '../compiler/plan/schedule.js';
-import { counted, paint } from './print.js';
+import { counted } from '../compiler/plan/wording.js';
+import { paint } from './print.js';
 
 const MAX_LISTED = 10;
 

@@ -1,10 +1,11 @@
 // What the commands that connect share.
+import { counted } from '../compiler/plan/wording.js';
 import { Account, ConnectionError, type AccountOptions } from '../connection/account.js';
 import type { LiveTable } from '../connection/catalog.js';
 import { snowSession } from '../connection/snow.js';
 import { UsageError, type ExitCode } from './command.js';
 import { alignRows, indent, oneLine } from './grid.js';
-import { counted, printError } from './print.js';
+import { printError } from './print.js';
 import { clearProgress, printNote, showProgress } from './progress.js';
 
 export const connectionOption = {

@@ -1,5 +1,6 @@
 import { type Diagnostic, formatDiagnostic } from '../compiler/model/diagnostic.js';
-import { counted, paint, printError } from './print.js';
+import { counted } from '../compiler/plan/wording.js';
+import { paint, printError } from './print.js';
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) {

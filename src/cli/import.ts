@@ -1,9 +1,10 @@
+import { counted } from '../compiler/plan/wording.js';
 import { importFiles, type ImportResult } from '../import/import-files.js';
 import { InputError } from '../local/input-error.js';
 import { defineCommand } from './command.js';
 import { printDiagnostics } from './diagnostics.js';
 import { importOptionsOf, jsonOf, printOmissions, withSourceOptions } from './import-options.js';
-import { counted, print, printJson } from './print.js';
+import { print, printJson } from './print.js';
 import { addRuleFiles, clashes, forceOption, nextStep, readExisting } from './rule-files.js';
 
 function printReport(result: ImportResult, written: readonly string[], project: string): void {

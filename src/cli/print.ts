@@ -24,8 +24,3 @@ export function paint(
   // Given a list of styles, Node 20 colours whatever the stream is.
   return [style].flat().reduce((painted, each) => styleText(each, painted, { stream }), text);
 }
-
-/** `1 rule`, `2 rules`. */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}

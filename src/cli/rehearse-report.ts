@@ -1,8 +1,9 @@
+import { counted } from '../compiler/plan/wording.js';
 import type { StepResult } from '../local/rehearsal.js';
 import type { Message } from '../sandbox/index.js';
 import { indent, oneLine, resultLines } from './grid.js';
 import { htmlToLines } from './html-text.js';
-import { counted, paint, print } from './print.js';
+import { paint, print } from './print.js';
 
 const MAX_SQL_LINES = 8;
 const MAX_ROWS = 50;

@@ -1,11 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
+import { counted } from '../compiler/plan/wording.js';
 import { deploy, openAccount, prepareAccount, type Build } from '../local/deploy.js';
 import { driverSteps } from '../local/drivers.js';
 import { openEnforcedAccount, setUpAccount } from '../local/first-day.js';
 import { Rehearsal, type StepResult } from '../local/rehearsal.js';
 import { readScript } from '../local/script.js';
 import { defineCommand, UsageError, type ExitCode } from './command.js';
-import { counted, paint, print, printJson } from './print.js';
+import { paint, print, printJson } from './print.js';
 import { clearProgress, printNote, showProgress } from './progress.js';
 import { printStep, stepJson } from './rehearse-report.js';
 import { textOption, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { packagePath } from '../compiler/load/assets.js';
 import { writeWhole } from '../compiler/output/write-file.js';
+import { counted } from '../compiler/plan/wording.js';
 import { type PageAssets, reportHtml } from '../report/html.js';
 import type { Report } from '../report/schema.js';
 import { UsageError } from './command.js';
-import { counted } from './print.js';
 
 /** The extension keeps a slip, such as naming the export twice, from replacing anything but a page. */
 export function checkReportPath(path: string | undefined): true {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { RULES_FOLDER } from '../compiler/load/find-files.js';
+import { counted } from '../compiler/plan/wording.js';
 import { profileLive } from '../connection/profile-live.js';
 import { suggestFile } from '../import/suggest/suggest-file.js';
 import { suggestedFile } from '../import/suggest/suggested-file.js';
@@ -10,7 +11,7 @@ import { canonicalName, completeName, nameParts } from '../shared/sql/names.js';
 import { defineCommand, UsageError, type ExitCode } from './command.js';
 import { announceScan, connectionOption, withAccount } from './connection.js';
 import { printDiagnostics } from './diagnostics.js';
-import { counted, print, printError } from './print.js';
+import { print, printError } from './print.js';
 import {
   addRuleFiles,
   clashes,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Loader } from '../compiler/load/load-project.js';
 import { type Change, changesBetween, obstacles } from '../compiler/output/changes.js';
 import { writeChanges } from '../compiler/output/write-changes.js';
+import { counted } from '../compiler/plan/wording.js';
 import { listColumns } from '../connection/list-columns.js';
 import { importFiles, type ImportResult } from '../import/import-files.js';
 import type { Listing } from '../import/snowflake/columns.js';
@@ -13,7 +14,7 @@ import { type CommonOptions, defineCommand, type ExitCode, UsageError } from './
 import { connectionOption, withAccount } from './connection.js';
 import { printDiagnostics } from './diagnostics.js';
 import { importOptionsOf, jsonOf, printOmissions, type SourceArgs, withSourceOptions } from './import-options.js';
-import { counted, print, printJson } from './print.js';
+import { print, printJson } from './print.js';
 import { type Settings, settingsOf } from './rule-files.js';
 import { listOption } from './sandbox-options.js';
 

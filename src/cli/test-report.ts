@@ -1,6 +1,7 @@
+import { counted } from '../compiler/plan/wording.js';
 import { hasPassed, type neverFailed, notRun, type Outcome } from '../local/rule-tests/run-cases.js';
 import { indent, oneLine } from './grid.js';
-import { counted, paint, print } from './print.js';
+import { paint, print } from './print.js';
 
 export type Untested = ReturnType<typeof neverFailed>;
 

@@ -1,7 +1,8 @@
+import { counted } from '../compiler/plan/wording.js';
 import type { RuleResult } from '../local/results.js';
 import type { Value } from '../sandbox/index.js';
 import { alignRows, indent, oneLine, resultLines, widthOf } from './grid.js';
-import { counted, paint, print } from './print.js';
+import { paint, print } from './print.js';
 
 /** Some of the rows that fail a rule. */
 export interface Sample {

@@ -1,4 +1,5 @@
 import { buildProject } from '../compiler/build-project.js';
+import { counted } from '../compiler/plan/wording.js';
 import { computable, computeCleansed } from '../local/cleansed.js';
 import type { TableFile } from '../local/data/find-files.js';
 import { nearFiles } from '../local/data/near-files.js';
@@ -12,7 +13,7 @@ import { nameParts } from '../shared/sql/names.js';
 import { defineCommand, UsageError, type ExitCode } from './command.js';
 import { announceScan, connectionOption, withAccount } from './connection.js';
 import { oneLine } from './grid.js';
-import { counted, printJson } from './print.js';
+import { printJson } from './print.js';
 import { clearProgress, printNote, showProgress } from './progress.js';
 import { dataFolderOf, listOption, textOption, withSandboxOptions, type SandboxArguments } from './sandbox-options.js';
 import { buildForSandbox, openWithData, reportingBadInput, showDeploying } from './sandbox-session.js';

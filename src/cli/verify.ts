@@ -2,13 +2,14 @@ import { basename } from 'node:path';
 import { buildProject } from '../compiler/build-project.js';
 import { changesBetween } from '../compiler/output/changes.js';
 import { generatedFolder, readGenerated } from '../compiler/output/read-generated.js';
+import { counted } from '../compiler/plan/wording.js';
 import type { Account } from '../connection/account.js';
 import { verify, type Finding } from '../connection/verify/verify.js';
 import { defineCommand, formatOption, type ExitCode } from './command.js';
 import { connectionOption, withAccount } from './connection.js';
 import { printDiagnostics } from './diagnostics.js';
 import { indent, oneLine } from './grid.js';
-import { counted, paint, print, printJson } from './print.js';
+import { paint, print, printJson } from './print.js';
 import { printNote } from './progress.js';
 
 /** A warning, or something that the role may not see, is shown and stops nothing. */

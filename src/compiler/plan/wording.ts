@@ -7,6 +7,7 @@ const UNITS = [
   ['minute', 60],
 ] as const;
 
+/** `1 rule`, `2 rules`. */
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,8 +1,6 @@
 // Makes dist/ from src/. Each step is skipped while its inputs are unchanged.
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -41,10 +39,11 @@ async function whenChanged(name, inputs, step) {
   return problems;
 }
 
-function tsc(...args) {
-  const program = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-  const { status, stdout, stderr } = spawnSync(process.execPath, [program, ...args], { cwd: root, encoding: 'utf8' });
-  return status === 0 ? [] : [(stdout + stderr).trim()];
+/** Runs `tsc` as a build of rules does, so dist/ must hold the JavaScript by now. Gives the problems found. */
+async function tsc(project) {
+  const { tsc } = await import('../dist/compiler/load/tsc.js');
+  const errors = await tsc(root, ['--project', project]);
+  return errors === '' ? [] : [errors.trim()];
 }
 
 /** Transpiles the modules that have changed, removes what is left of those that are gone, and bundles the command line. */
@@ -75,7 +74,7 @@ async function emit(sources) {
 
 function declare() {
   for (const stale of filesUnder('dist', '.d.ts')) rmSync(join(root, stale));
-  return tsc('-p', 'tsconfig.types.json');
+  return tsc('tsconfig.types.json');
 }
 
 /** Writes the JavaScript, the procedure bodies, the report's page and the DSL's declarations, whether or not the types check. */
@@ -117,7 +116,8 @@ export async function compile() {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const problems = [...(await compile()), ...(process.argv.includes('--no-check') ? [] : tsc('-p', 'tsconfig.json'))];
+  const problems = await compile();
+  if (problems.length === 0 && !process.argv.includes('--no-check')) problems.push(...(await tsc('tsconfig.json')));
   for (const problem of problems) console.error(problem);
   process.exitCode = problems.length > 0 ? 1 : 0;
 }

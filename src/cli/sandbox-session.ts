@@ -37,7 +37,6 @@ export async function buildForSandbox(
     [...readGenerated(generatedFolder(args.project, args.env))].filter(([path]) => path === PROJECT_PATH),
   );
   const building = buildProject(args.project, { env: args.env, onDemand, previous, note: printNote });
-  // Other threads are running the rule files and checking their types.
   prepareSandbox();
   const build = await building;
   if (build.kind === 'refused') throw new InputError(build.diagnostics);

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { keyOf } from './key.js';
 import { emptyReport, EXPORT_FORMAT, headSchema, itemSchemas, type Report, type Section } from './schema.js';
 

@@ -1,5 +1,5 @@
 // The items that account/report.sql exports. People keep exports, so later releases must keep reading all of this.
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Format 2 only adds to format 1. */
 export const EXPORT_FORMAT = 2;

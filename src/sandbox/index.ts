@@ -2,6 +2,8 @@ import { AccountState } from './account/account.js';
 import { loadFile } from './account/files/load-file.js';
 import { installObjects } from './account/objects.js';
 import type { Connection, Login, Sandbox, SandboxOptions } from './api.js';
+import { prepareEngine } from './engine/engine.js';
+import { ENGINE_SETTINGS } from './translate/index.js';
 
 export type * from './api.js';
 export { Cancellation } from './account/context.js';
@@ -9,14 +11,12 @@ export { SnowflakeError } from './syntax/errors.js';
 export { splitStatements } from './syntax/split.js';
 export { typeName } from './syntax/types.js';
 
-/** Loads DuckDB now, for a caller that would otherwise be idle. The first sandbox then opens sooner. */
+/** Starts to load DuckDB in the background, so that the first sandbox need not wait for it. */
 export function prepareSandbox(): void {
-  const sandbox = openSandbox({ database: 'D', schema: 'S' });
   try {
-    sandbox.execute('SELECT 1');
-    sandbox.close();
+    prepareEngine(ENGINE_SETTINGS);
   } catch {
-    // The next sandbox meets the same fault, and reports it in its turn.
+    // The first sandbox meets the same fault, and reports it in its turn.
   }
 }
 

@@ -1,5 +1,5 @@
 // The schemas of the values that options take.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseName } from '../../shared/sql/names.js';
 import { Refusal, shown } from './refusal.js';
 

@@ -1,5 +1,5 @@
 // Counts only the time in which data is expected, by the wall clock and in closed form.
-import { z } from 'zod';
+import * as z from 'zod';
 import { join, literal, sql, type Sql } from '../../shared/sql/fragment.js';
 import { day, readText, timeZone } from './args.js';
 import { refuse } from './refusal.js';

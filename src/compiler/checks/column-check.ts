@@ -1,5 +1,5 @@
 // What the checks of one column's values share: NULL handling, tolerance, and the choice of a system DMF.
-import { z } from 'zod';
+import * as z from 'zod';
 import { sql, type Sql } from '../../shared/sql/fragment.js';
 import type { Column, ColumnType } from './column.js';
 import { checkKind, systemDmf, type ArgsOf, type CheckKind, type Entry, type CheckMeaning } from './kind.js';

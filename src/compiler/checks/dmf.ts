@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkKind } from './kind.js';
 import { bounded, BOUNDS, describeCriteria } from './limits.js';
 import { columnOf } from './operands.js';

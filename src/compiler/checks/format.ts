@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { literal, sql, type Sql } from '../../shared/sql/fragment.js';
 import { columnCheck } from './column-check.js';
 import { anyOf } from './conditions.js';

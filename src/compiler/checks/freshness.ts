@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Limit } from '../../shared/contract/criteria.js';
 import { sql } from '../../shared/sql/fragment.js';
 import { describeDuration, duration } from './args.js';

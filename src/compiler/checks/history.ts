@@ -1,5 +1,5 @@
 // The checks that judge a metric against its earlier runs.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { BandLimit } from '../../shared/contract/criteria.js';
 import { describeDuration, readText } from './args.js';
 import { innerMetric, type InnerMetric } from './inner-metric.js';

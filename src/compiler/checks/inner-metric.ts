@@ -1,5 +1,5 @@
 // A metric as the argument of another check.
-import { z } from 'zod';
+import * as z from 'zod';
 import { readAs } from './args.js';
 import { allOf } from './conditions.js';
 import { METRICS, type Quantity } from './metrics.js';

@@ -1,5 +1,5 @@
 // Words zod's findings for the author of a rule file.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { Refusal, shown } from './refusal.js';
 
 const TYPES: Readonly<Record<string, string>> = {

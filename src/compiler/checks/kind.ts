@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Criteria } from '../../shared/contract/criteria.js';
 import type { Groups, MeasureOptions } from '../../shared/contract/measure.js';
 import type { Association, ColumnsMeasure } from '../../shared/contract/stored.js';

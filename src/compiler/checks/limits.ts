@@ -1,5 +1,5 @@
 // Tolerances and bounds: how they are written, said, and tested in SQL.
-import { z } from 'zod';
+import * as z from 'zod';
 import { amountOf, compareAmounts, type Amount } from '../../shared/contract/amount.js';
 import type { Criteria, Limit, RangeLimit, RatioLimit } from '../../shared/contract/criteria.js';
 import { literal, sql, trusted, type Sql } from '../../shared/sql/fragment.js';

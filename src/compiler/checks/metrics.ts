@@ -1,5 +1,5 @@
 // The numbers that can be held to bounds, compared between tables, or followed over time.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Association } from '../../shared/contract/stored.js';
 import { literal, sql, trusted, type Sql } from '../../shared/sql/fragment.js';
 import { describeDuration, duration } from './args.js';

@@ -1,5 +1,5 @@
 // What the columns, tables and SQL among a check's arguments have become by the time that the check sees them.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Sql } from '../../shared/sql/fragment.js';
 import { readAs } from './args.js';
 import type { Column, ColumnType } from './column.js';

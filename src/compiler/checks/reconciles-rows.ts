@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { qualified, sql, trusted, type Sql } from '../../shared/sql/fragment.js';
 import { readAs } from './args.js';
 import type { Column } from './column.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { join, qualified, sql, type Sql } from '../../shared/sql/fragment.js';
 import type { Column } from './column.js';
 import { allOf } from './conditions.js';

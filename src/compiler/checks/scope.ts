@@ -1,5 +1,5 @@
 // Which rows a rule looks at.
-import { z } from 'zod';
+import * as z from 'zod';
 import { literal, sql, type Sql } from '../../shared/sql/fragment.js';
 import { canonicalName } from '../../shared/sql/names.js';
 import { day, describeDuration, duration, exactName, oneOrMany, prose, readAs } from './args.js';

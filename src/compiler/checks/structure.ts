@@ -1,5 +1,5 @@
 // The checks of a table's list of columns. The runtime reads that list and compares it.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ColumnSpec } from '../../shared/contract/stored.js';
 import { exactName, NAME_FIX, readAs, readText } from './args.js';
 import { COLUMN_TYPES, SNOWFLAKE_TYPES } from './column.js';

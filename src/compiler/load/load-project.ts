@@ -5,6 +5,7 @@ import { findFiles, type ProjectFiles } from './find-files.js';
 import { LoadProblem, startOf } from './problem.js';
 import type { Ran } from './run-files.js';
 import { Thread } from './thread.js';
+import { typeCheck } from './type-check.js';
 
 export interface LoadOptions {
   /** Whether to load the rule tests, `*.cases.ts`, as well. */
@@ -33,21 +34,18 @@ function filesOf(folder: string, cases: boolean): ProjectFiles | Ran {
   }
 }
 
-/** Runs a project's files in one thread while another checks their types. Loading again reuses what is unchanged. */
+/** Runs a project's files in a thread while `tsc` checks their types. Loading again reuses what is unchanged. */
 export class Loader {
   private readonly runner = new Thread<Ran>('run-worker.js', {
     execArgv: RUN_FLAGS,
     resourceLimits: { maxOldGenerationSizeMb: 2048 },
   });
-  private readonly checker = new Thread<Diagnostic[]>('check-worker.js', {
-    execArgv: [],
-    resourceLimits: { maxYoungGenerationSizeMb: 96 },
-  });
+  private readonly closing = new AbortController();
 
   load(folder: string, { cases = false, seconds = SECONDS }: LoadOptions = {}): Loading {
     const found = filesOf(folder, cases);
     if ('diagnostics' in found) return { typeErrors: Promise.resolve([]), ran: Promise.resolve(found) };
-    return { typeErrors: this.check(found), ran: this.run(found, seconds) };
+    return { ran: this.run(found, seconds), typeErrors: this.check(found) };
   }
 
   /** Runs the config alone, and checks no types. */
@@ -58,7 +56,7 @@ export class Loader {
 
   close(): void {
     this.runner.close();
-    this.checker.close();
+    this.closing.abort();
   }
 
   private async run(files: ProjectFiles, seconds: number): Promise<Ran> {
@@ -74,11 +72,12 @@ export class Loader {
   }
 
   private async check(files: ProjectFiles): Promise<Diagnostic[]> {
-    const outcome = await this.checker.ask(files);
-    if (outcome.kind === 'done') return outcome.result;
-    const message = `The types could not be checked: ${'error' in outcome ? String(outcome.error) : outcome.kind}`;
-    const fix = 'Look for a very large or very deeply nested expression, and split it.';
-    return [new LoadProblem(startOf(files.config), 'type-error', message, fix).toDiagnostic(files.root)];
+    const problems = await typeCheck(files, this.closing.signal).catch((error: Error) => {
+      const message = `The types could not be checked: ${error.message}`;
+      const fix = 'Look for a very large or very deeply nested expression, and split it.';
+      return [new LoadProblem(startOf(files.config), 'type-error', message, fix)];
+    });
+    return problems.map((problem) => problem.toDiagnostic(files.root));
   }
 }
 

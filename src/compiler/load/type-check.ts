@@ -1,21 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
-import { sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import type * as TsMorph from 'ts-morph';
-import type { Diagnostic } from '../model/diagnostic.js';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Position } from '../dsl/position.js';
 import { packagePath } from './assets.js';
-import { hashOf, readCached, writeCached } from './cache.js';
 import { type ProjectFiles, readSource } from './find-files.js';
-import { LargeModules } from './large-modules.js';
 import { LoadProblem } from './problem.js';
-import { typeFingerprints } from './type-inputs.js';
-
-const libraries = new LargeModules('types');
-const { Project, ts } = libraries.require('ts-morph', import.meta.url) as typeof TsMorph;
-
-/** A pass counts only for the checker that gave it: this version of TypeScript, with the settings in this file. */
-const CHECKER = hashOf(ts.version, readFileSync(fileURLToPath(import.meta.url)));
+import { tsc } from './tsc.js';
 
 /** Node's globals and modules, untyped: a project need not install their types, which are also slow to read. */
 const NODE_TYPES = [
@@ -29,11 +20,11 @@ const NODE_TYPES = [
 /** Top-level `await` in a file with no import or export. It is checked as a script, and runs as a module. */
 const ONLY_IN_MODULES = [1375, 1431];
 
-const options: TsMorph.ts.CompilerOptions = {
-  target: ts.ScriptTarget.ES2023,
-  lib: ['lib.es2023.d.ts'],
-  module: ts.ModuleKind.Preserve,
-  moduleResolution: ts.ModuleResolutionKind.Bundler,
+const compilerOptions = {
+  target: 'es2023',
+  lib: ['es2023'],
+  module: 'preserve',
+  moduleResolution: 'bundler',
   paths: { snowsteward: [packagePath('dist/index.d.ts')] },
   types: [],
   strict: true,
@@ -45,90 +36,63 @@ const options: TsMorph.ts.CompilerOptions = {
   noEmit: true,
 };
 
-const NODE_TYPES_FILE = packagePath('dist/node-globals.d.ts').replaceAll(sep, '/');
-
-/** The disk, and TypeScript's own declarations, which ts-morph holds in memory. */
-const disk = new Project().getModuleResolutionHost();
-const LIB_FOLDER = '/node_modules/typescript/lib';
-
-function isUsers(file: TsMorph.ts.SourceFile): boolean {
-  return !file.isDeclarationFile && !file.fileName.includes('/node_modules/');
+interface TscError {
+  readonly at: Position;
+  readonly number: number;
+  readonly message: string;
 }
 
-function readable(path: string): string | undefined {
+/** One pass of `tsc` over these files and all that they import. */
+async function errorsIn(root: string, files: string[], signal: AbortSignal, ...flags: string[]): Promise<TscError[]> {
+  const scratch = mkdtempSync(join(tmpdir(), 'snowsteward-'));
   try {
-    return readSource(path);
+    writeFileSync(join(scratch, 'node.d.ts'), NODE_TYPES);
+    writeFileSync(join(scratch, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['node.d.ts', ...files] }));
+    const printed = await tsc(root, ['--project', scratch, ...flags], signal);
+    // The further lines of an error are indented.
+    return (printed.match(/^\S.*(?:\r?\n .*)*/gm) ?? []).map((error) => parseError(root, error));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function parseError(root: string, error: string): TscError {
+  const [, file, line, column, number, message = ''] = /^(.+?)\((\d+),(\d+)\): error TS(\d+): (.*)/s.exec(error) ?? [];
+  if (file === undefined) throw new Error(error);
+  const at = { file: resolve(root, file), line: Number(line), column: Number(column) };
+  return { at, number: Number(number), message };
+}
+
+function isReadable(path: string): boolean {
+  try {
+    readSource(path);
+    return true;
   } catch {
     // The thread that runs the files reports why.
-    return undefined;
+    return false;
   }
 }
 
-/** Most of the text of declarations is comments, which need not be parsed. */
-const PARSING = { languageVersion: ts.ScriptTarget.ES2023, jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeErrors };
-
-const parsed = new Map<string, TsMorph.ts.SourceFile>();
-
-/** Keeps each parsed file whose text is unchanged since the last check. */
-function programOf(paths: readonly string[]): TsMorph.ts.Program {
-  const roots = new Map([[NODE_TYPES_FILE, NODE_TYPES]]);
-  for (const path of paths) {
-    const text = readable(path);
-    if (text !== undefined) roots.set(path.replaceAll(sep, '/'), text);
-  }
-  return ts.createProgram([...roots.keys()], options, {
-    ...disk,
-    getSourceFile(path) {
-      const text = roots.get(path) ?? (disk.fileExists(path) ? disk.readFile(path)?.replace(/^\uFEFF/, '') : undefined);
-      if (text === undefined) return undefined;
-      const known = parsed.get(path);
-      const file = known?.text === text ? known : ts.createSourceFile(path, text, PARSING);
-      parsed.set(path, file);
-      return file;
-    },
-    getDefaultLibFileName: () => `${LIB_FOLDER}/lib.d.ts`,
-    getCurrentDirectory: () => process.cwd(),
-    getDirectories: () => [],
-    getCanonicalFileName: (path) => path,
-    useCaseSensitiveFileNames: () => true,
-    getNewLine: () => '\n',
-    writeFile: () => undefined,
-  });
+function isUsersMistake({ at: { file }, number }: TscError): boolean {
+  return !/[/\\]node_modules[/\\]/.test(file) && !ONLY_IN_MODULES.includes(number);
 }
 
-function toProblem(file: TsMorph.ts.SourceFile, found: TsMorph.ts.Diagnostic, code: string, fix: string): LoadProblem {
-  const { line, character } = file.getLineAndCharacterOfPosition(found.start ?? 0);
-  const message = ts.flattenDiagnosticMessageText(found.messageText, '\n');
-  return new LoadProblem({ file: file.fileName, line: line + 1, column: character + 1 }, code, message, fix);
-}
-
-export function typeCheck({ root, config, rules }: ProjectFiles): Diagnostic[] {
-  const program = programOf([config, ...rules]);
-  const problemsOf = (file: TsMorph.ts.SourceFile): LoadProblem[] => {
-    // After a syntax error, the parser is guessing.
-    const [syntax] = program.getSyntacticDiagnostics(file);
-    if (syntax) return [toProblem(file, syntax, 'syntax-error', 'Correct the syntax.')];
-    const fix = 'Correct the name or the value.';
-    return program
-      .getSemanticDiagnostics(file)
-      .filter(({ code }) => !ONLY_IN_MODULES.includes(code))
-      .map((found) => toProblem(file, found, 'type-error', fix));
-  };
-
-  const entry = `types ${root}`;
-  const passedBefore = new Set(readCached(entry, CHECKER)?.toString().split('\n'));
-  const fingerprintOf = typeFingerprints(program);
-  const passed: string[] = [];
-  const problems = program
-    .getSourceFiles()
-    .filter(isUsers)
-    .flatMap((file) => {
-      const fingerprint = fingerprintOf(file);
-      const found = fingerprint !== undefined && passedBefore.has(fingerprint) ? [] : problemsOf(file);
-      if (fingerprint !== undefined && found.length === 0) passed.push(fingerprint);
-      return found;
-    });
-  if (passed.some((each) => !passedBefore.has(each))) writeCached(entry, CHECKER, Buffer.from(passed.join('\n')));
-  libraries.save();
-  return problems.map((problem) => problem.toDiagnostic(root));
+/** The syntax errors and type errors of a project. Throws if they cannot be found out. */
+export async function typeCheck({ root, config, rules }: ProjectFiles, signal: AbortSignal): Promise<LoadProblem[]> {
+  const files = [config, ...rules].filter(isReadable);
+  const errors = await errorsIn(root, files, signal);
+  // `tsc` prints both sorts alike, and checks no types while any file has a syntax error.
+  const syntax = errors.length === 0 ? [] : await errorsIn(root, files, signal, '--noCheck');
+  // After a file's first syntax error, the parser is guessing.
+  const broken = new Map(syntax.toReversed().map((error) => [error.at.file, error]));
+  const sound = files.filter((file) => !broken.has(file));
+  const types = broken.size === 0 ? errors : await errorsIn(root, sound, signal);
+  return [
+    ...[...broken.values()].map(
+      ({ at, message }) => new LoadProblem(at, 'syntax-error', message, 'Correct the syntax.'),
+    ),
+    ...types
+      .filter((error) => !broken.has(error.at.file) && isUsersMistake(error))
+      .map(({ at, message }) => new LoadProblem(at, 'type-error', message, 'Correct the name or the value.')),
+  ];
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { exactName, label, NAME_FIX, timeZone } from '../checks/args.js';
 import { COLUMN_TYPES, type Column } from '../checks/column.js';
 import { requireType, type ColumnOperand } from '../checks/operands.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { exactName, label, NAME_FIX, readText, secondsOf, timeZone } from '../checks/args.js';
 import { refuse, shown } from '../checks/refusal.js';
 import type { ConfigData } from '../dsl/definitions.js';

@@ -1,5 +1,5 @@
 // What extendTable adds to a table: options, and overrides of its rules.
-import { z } from 'zod';
+import * as z from 'zod';
 import { refuse, shown } from '../checks/refusal.js';
 import { isKind, type Definition, type ExtensionData, type Options, type TableData } from '../dsl/definitions.js';
 import type { Position } from '../dsl/position.js';

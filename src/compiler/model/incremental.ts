@@ -1,5 +1,5 @@
 // A table that is checked by its new rows, and which of its rules can be.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Incremental } from '../../shared/contract/stored.js';
 import { canonicalName } from '../../shared/sql/names.js';
 import { describeDuration, duration, exactName } from '../checks/args.js';

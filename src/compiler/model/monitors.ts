@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { link, oneOrMany } from '../checks/args.js';
 import { DEFAULT_SENSITIVITY } from '../checks/history.js';
 import { refuse } from '../checks/refusal.js';

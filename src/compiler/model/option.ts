@@ -1,5 +1,5 @@
 // An option that is declared once, and from there is parsed, inherited, kept in the model, stored and shown by `diff`.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Scope } from '../checks/scope.js';
 import type { Options } from '../dsl/definitions.js';
 import type { Schedule, WrittenSchedule } from './schedule.js';

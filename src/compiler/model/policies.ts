@@ -1,5 +1,5 @@
 // The rules that policies give a table.
-import { z } from 'zod';
+import * as z from 'zod';
 import { label } from '../checks/args.js';
 import { refuse } from '../checks/refusal.js';
 import { isKind, type ColumnData, type Definition, type PolicyData, type TableData } from '../dsl/definitions.js';

@@ -1,6 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { refusalsOf } from '../checks/issues.js';
 import { Refusal } from '../checks/refusal.js';
 import type { Position } from '../dsl/position.js';

@@ -1,5 +1,5 @@
 // The options of every rule that do not change what it measures. Their types for authors are in dsl/options.ts.
-import { z } from 'zod';
+import * as z from 'zod';
 import { label, link, prose } from '../checks/args.js';
 import type { Severity } from '../../shared/contract/criteria.js';
 import type { RuleOptions } from '../dsl/options.js';

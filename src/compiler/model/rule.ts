@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { label } from '../checks/args.js';
 import { groupBy } from '../checks/groups.js';
 import { CHECKS } from '../checks/index.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readAs, secondsOf, timeZone } from '../checks/args.js';
 import { refusalsOf } from '../checks/issues.js';
 import { refuse } from '../checks/refusal.js';

@@ -1,5 +1,5 @@
 // Which tables and columns a policy is about.
-import { z } from 'zod';
+import * as z from 'zod';
 import { label, oneOrMany, readText } from '../checks/args.js';
 import { COLUMN_TYPES, type ColumnType } from '../checks/column.js';
 import { fitsPattern } from '../../shared/sql/patterns.js';

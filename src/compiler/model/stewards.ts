@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { duration, exactName, label, oneOrMany, readAs, readText } from '../checks/args.js';
 import { SEVERITIES } from '../../shared/contract/criteria.js';
 import type { Channel, Steward } from '../../shared/contract/steward.js';

@@ -1,5 +1,5 @@
 // A table's options, but for those that choose its engine, schedule and stewards. Their types for authors are in dsl/table.ts.
-import { z } from 'zod';
+import * as z from 'zod';
 import { duration, exactName, label, readText } from '../checks/args.js';
 import { declared } from '../checks/scope.js';
 import { isKind, type TableData } from '../dsl/definitions.js';

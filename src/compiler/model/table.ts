@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { label, link, prose } from '../checks/args.js';
 import type { Scope } from '../checks/scope.js';
 import { NOW } from '../checks/time.js';

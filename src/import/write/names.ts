@@ -1,12 +1,12 @@
 // What a table's file and its export are called.
 import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
-import type * as TsMorph from 'ts-morph';
+import type TypeScript from 'typescript';
 import { nameParts } from '../../shared/sql/names.js';
 import { camelCase } from '../draft/names.js';
 
 // Importing it would first scan its 9 MB for exports.
-const { ts } = createRequire(import.meta.url)('ts-morph') as typeof TsMorph;
+const ts = createRequire(import.meta.url)('typescript') as typeof TypeScript;
 
 const MAX_STEM_LENGTH = 200;
 

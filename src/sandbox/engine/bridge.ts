@@ -11,7 +11,6 @@ export interface PlanRun {
 }
 
 type Request =
-  | { action: 'open'; id: number; settings: Record<string, string> }
   | { action: 'run'; id: number; statements: readonly string[] }
   | { action: 'prepare'; id: number; plan: number; sql: string }
   | { action: 'execute'; id: number; runs: readonly PlanRun[] }
@@ -28,6 +27,11 @@ interface Bridge {
 export class EngineError extends Error {}
 
 let bridge: Bridge | undefined;
+
+/** Does not wait for the database to open. If it cannot be opened, the first request for it fails. */
+export function open(id: number, settings: Record<string, string>, setup: string): void {
+  (bridge ??= startWorker()).port.postMessage({ action: 'open', id, settings, setup });
+}
 
 /** Asks the one worker of this process, and blocks until it answers. */
 export function ask(request: Request): TextRows[] {

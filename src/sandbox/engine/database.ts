@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ask, type PlanRun, type TextRows } from './bridge.js';
+import { ask, open, type PlanRun, type TextRows } from './bridge.js';
 
 let opened = 0;
 
@@ -34,7 +34,8 @@ export class Database {
     this.id = undefined;
   }
 
-  private open(): number {
+  /** Starts to open it, without waiting. */
+  open(): number {
     if (this.id !== undefined) return this.id;
     const id = ++opened;
     const settings = {
@@ -45,8 +46,7 @@ export class Database {
       // DuckDB would otherwise spill into the working directory.
       temp_directory: join(tmpdir(), `snowsteward-${randomUUID()}`),
     };
-    ask({ action: 'open', id, settings });
-    ask({ action: 'run', id, statements: [this.setup] });
+    open(id, settings, this.setup);
     return (this.id = id);
   }
 }

@@ -26,6 +26,11 @@ export interface Engine {
   close(): void;
 }
 
+/** Starts DuckDB in another thread. */
+export function prepareEngine(setup: readonly string[]): void {
+  Plans.of(setup.join(';')).open();
+}
+
 /** `setup` is what translated SQL assumes of a connection. */
 export function openEngine(setup: readonly string[], toError: (message: string) => Error): Engine {
   const database = new Database(setup.join(';'));

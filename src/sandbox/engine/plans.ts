@@ -39,6 +39,10 @@ export class Plans {
     return plans;
   }
 
+  open(): void {
+    this.database.open();
+  }
+
   /** The rows of each. Undefined if one fails: the query as it was written then tells whether that is an error. */
   run(shapes: readonly Shape[]): TextRows[] | undefined {
     const runs = shapes.map(({ sql, values }) => {

@@ -10,7 +10,6 @@ export const workerSource = `
 const { port, signal, duckdbPath } = require('node:worker_threads').workerData;
 const databases = new Map();
 
-// The chunks of a finished result can be read at once, whereas each fetch is a trip to another thread.
 const programs = { ${programs.join()} };
 
 // Few statements call a program, so a database learns of them only when one does.
@@ -30,6 +29,7 @@ function offerPrograms(database, sql) {
   database.hasPrograms = true;
 }
 
+// The chunks of a finished result can be read at once, whereas each fetch is a trip to another thread.
 async function rowsOf(running) {
   const result = await running;
   const rows = Array.from({ length: result.chunkCount }, (_, index) => result.getChunk(index).getRows()).flat();
@@ -37,15 +37,17 @@ async function rowsOf(running) {
   return rows.map((row) => row.map((cell) => (cell === null ? null : String(cell))));
 }
 
+async function open({ settings, setup }) {
+  const instance = await require(duckdbPath).DuckDBInstance.create(':memory:', settings);
+  const connection = await instance.connect();
+  await connection.run(setup);
+  return { instance, connection, plans: new Map() };
+}
+
 const actions = {
-  async open({ id, settings }) {
-    const instance = await require(duckdbPath).DuckDBInstance.create(':memory:', settings);
-    databases.set(id, { instance, connection: await instance.connect(), plans: new Map() });
-    return [];
-  },
-  async run({ id, statements }) {
-    const { connection } = databases.get(id);
-    for (const sql of statements) offerPrograms(databases.get(id), sql);
+  async run(database, { statements }) {
+    const { connection } = database;
+    for (const sql of statements) offerPrograms(database, sql);
     if (statements.length === 1) return [await rowsOf(connection.run(statements[0]))];
     await connection.run('BEGIN');
     const results = [];
@@ -58,25 +60,24 @@ const actions = {
     await connection.run('COMMIT');
     return results;
   },
-  async prepare({ id, plan, sql }) {
-    const { connection, plans } = databases.get(id);
-    offerPrograms(databases.get(id), sql);
+  async prepare(database, { plan, sql }) {
+    const { connection, plans } = database;
+    offerPrograms(database, sql);
     plans.get(plan)?.destroySync();
     plans.delete(plan);
     plans.set(plan, await connection.prepare(sql));
     return [];
   },
-  async execute({ id, runs }) {
+  async execute({ plans }, { runs }) {
     const results = [];
     for (const { plan, values } of runs) {
-      const prepared = databases.get(id).plans.get(plan);
+      const prepared = plans.get(plan);
       values.forEach((value, index) => prepared.bindVarchar(index + 1, value));
       results.push(await rowsOf(prepared.run()));
     }
     return results;
   },
-  async close({ id }) {
-    const { instance, connection, plans } = databases.get(id);
+  async close({ instance, connection, plans }, { id }) {
     databases.delete(id);
     for (const prepared of plans.values()) prepared.destroySync();
     connection.closeSync();
@@ -86,8 +87,13 @@ const actions = {
 };
 
 port.on('message', async (request) => {
+  if (request.action === 'open') {
+    databases.set(request.id, open(request));
+    // The first request for the database reports a failure.
+    return databases.get(request.id).catch(() => {});
+  }
   try {
-    port.postMessage({ results: await actions[request.action](request) });
+    port.postMessage({ results: await actions[request.action](await databases.get(request.id), request) });
   } catch (error) {
     port.postMessage({ error: String(error.message) });
   }

@@ -1,5 +1,5 @@
 // One cleansed table by itself. `refreshing.ts` judges them together.
-import { z } from 'zod';
+import * as z from 'zod';
 import { exactName, readAs, secondsOf } from '../../checks/args.js';
 import { refuse } from '../../checks/refusal.js';
 import { labelOf } from '../../checks/scope.js';

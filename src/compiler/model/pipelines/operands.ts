@@ -1,5 +1,5 @@
 // The schemas of the DSL's own values among the options of pipelines and cleansed tables.
-import { z } from 'zod';
+import * as z from 'zod';
 import { duration, readAs } from '../../checks/args.js';
 import { isKind, type FragmentData, type NameData, type TableData } from '../../dsl/definitions.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { exactName, link, prose, readText, secondsOf } from '../../checks/args.js';
 import type { PipelineData } from '../../dsl/pipelines/data.js';
 import type { Position } from '../../dsl/position.js';

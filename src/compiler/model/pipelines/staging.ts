@@ -1,5 +1,5 @@
 // A gate's `against` and `schemas`.
-import { z } from 'zod';
+import * as z from 'zod';
 import { schemaOf, standInFor, type Staging } from '../../../shared/sql/staging.js';
 import { refuse } from '../../checks/refusal.js';
 import type { Context } from '../context.js';

@@ -1,5 +1,5 @@
 // The steps of one pipeline, and the graph that they make.
-import { z } from 'zod';
+import * as z from 'zod';
 import { exactName, label, oneOrMany, prose, readAs } from '../../checks/args.js';
 import { refuse } from '../../checks/refusal.js';
 import { FINALLY_STEP, START_STEP } from '../../../shared/contract/pipeline.js';

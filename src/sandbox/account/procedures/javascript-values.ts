@@ -39,6 +39,8 @@ const MAX_INTL_SCALE = 20;
 export function asString({ type, value }: TypedValue): string | null {
   if (value === null) return null;
   if (type.kind === 'number' && typeof value === 'number') {
+    // Intl is slow, and most numbers are counts.
+    if (type.scale === 0 && Number.isSafeInteger(value)) return String(value);
     if (type.scale > MAX_INTL_SCALE) {
       const digits = value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 17 });
       const [whole, fraction = ''] = digits.split('.');

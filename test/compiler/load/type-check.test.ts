@@ -1,9 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Project } from 'ts-morph';
 import { afterAll, expect, test } from 'vitest';
 import { Loader } from '../../../src/compiler/load/load-project.js';
-import { typeFingerprints } from '../../../src/compiler/load/type-inputs.js';
+import { formatDiagnostic } from '../../../src/compiler/model/diagnostic.js';
 import { configFile } from '../../support/cli.js';
 import { readFiles, tempFolder, writeFiles } from '../../support/folder.js';
 
@@ -57,20 +56,30 @@ test.each([
   expect(await filesWithErrors(folder)).toEqual(['rules/a.ts']);
 });
 
-function fingerprintOfA(files) {
-  const project = new Project({ useInMemoryFileSystem: true, compilerOptions: { noLib: true } });
-  for (const [path, text] of Object.entries<string>(files)) project.createSourceFile(path, text);
-  const program = project.getProgram().compilerObject;
-  return typeFingerprints(program)(program.getSourceFile('/a.ts'));
+async function errorsOf(files) {
+  const { ran, typeErrors } = loader.load(tempFolder({ 'snowsteward.config.ts': configFile(), ...files }));
+  await ran;
+  return (await typeErrors).map(formatDiagnostic);
 }
 
-test('a fingerprint outlasts an edit elsewhere, but not one to declarations', () => {
-  const files = { 'a.ts': uses('./b'), 'b.ts': NUMBER, 'c.ts': NUMBER, 'd.d.ts': NUMBER };
-  expect(fingerprintOfA(files)).toMatch(/^\w{64}$/);
-  expect(fingerprintOfA({ ...files, 'c.ts': TEXT })).toBe(fingerprintOfA(files));
-  expect(fingerprintOfA({ ...files, 'd.d.ts': TEXT })).not.toBe(fingerprintOfA(files));
+test('an error of several lines is one problem, whatever its file is called, and counts columns as an editor does', async () => {
+  const text = '\uFEFF/* \u00e9\u{1F600} */ export const a: { b: number } = JSON as unknown as { b: string };';
+  expect(await errorsOf({ 'rules/caf\u00e9 (1,2).ts': text })).toEqual([
+    expect.stringMatching(
+      /^rules\/caf\u00e9 \(1,2\).ts:1:24 type-error Type .* Types of property 'b' are incompatible/,
+    ),
+  ]);
 });
 
-test('a file has no fingerprint if an import has no types', () => {
-  expect(fingerprintOfA({ 'a.ts': uses('./b'), 'b.ts': "export { x } from 'untyped';" })).toBeUndefined();
+test('a syntax error in a file that others import is reported once', async () => {
+  expect(await errorsOf({ 'rules/a.ts': uses('../b.js'), 'b.ts': 'export const x = {\n a: 1 b: 2 c };' })).toEqual([
+    expect.stringMatching(/^b.ts:2:7 syntax-error/),
+  ]);
+});
+
+test("the project's own tsconfig.json changes nothing", async () => {
+  const files = { 'tsconfig.json': '{ "compilerOptions": { "noCheck": true } }', 'rules/b.ts': TEXT };
+  expect(await errorsOf({ ...files, 'rules/a.ts': uses('./b.js') })).toEqual([
+    expect.stringMatching(/^rules\/a.ts:1:\d+ type-error/),
+  ]);
 });

@@ -2,7 +2,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packagePath } from './assets.js';
+import { packagePath } from '../compiler/load/assets.js';
 
 const MAX_ENTRIES = 200;
 const HASH_LENGTH = 64;

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { readCached, writeCached } from '../../../src/compiler/load/cache.js';
-import { LargeModules } from '../../../src/compiler/load/large-modules.js';
-import { tempFolder } from '../../support/folder.js';
+import { loadWithBytecode } from '../../src/cli/bytecode.js';
+import { readCached, writeCached } from '../../src/cli/cache.js';
+import { tempFolder } from '../support/folder.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -37,13 +37,12 @@ test('stays small, and removes no file but its own', () => {
 
 test('never runs the bytecode of other source of the same length', () => {
   const cache = cacheIn(tempFolder());
-  const path = join(tempFolder(), 'large.cjs');
+  const path = join(tempFolder(), 'program.cjs');
   const run = (value) => {
-    writeFileSync(path, `exports.value = ${value};${' '.repeat(600_000)}`);
-    const modules = new LargeModules('test');
-    const exported = modules.require(path, path);
-    modules.save();
-    return exported;
+    writeFileSync(path, `exports.value = ${value};`);
+    const { exports, save } = loadWithBytecode(path, 'test');
+    save();
+    return exports;
   };
   expect([1, 1, 2].map(run)).toEqual([{ value: 1 }, { value: 1 }, { value: 2 }]);
   expect(readdirSync(cache)).toHaveLength(1);

@@ -13,6 +13,8 @@ export default defineConfig({
     // Files that run in one process share its loaded modules, and the sandbox's plans.
     isolate: false,
     experimental: { fsModuleCache: true, fsModuleCachePath: '.vitest' },
+    // DuckDB spends a fifth of its time allocating. It does so fastest in one thread, with glibc keeping what is freed.
+    env: { UV_THREADPOOL_SIZE: '1', GLIBC_TUNABLES: 'glibc.malloc.tcache_count=4000:glibc.malloc.mxfast=0' },
     // Only a guard against hangs: speed is measured in bench/.
     testTimeout: 300_000,
     hookTimeout: 300_000,

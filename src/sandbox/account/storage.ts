@@ -2,11 +2,17 @@ import type { Engine } from '../engine/engine.js';
 import type { EngineColumn } from '../engine/held-rows.js';
 import { encodeIdentifier, storageType } from '../translate/index.js';
 import { locked } from './failures.js';
+import { memoize } from './memoize.js';
 import { formatName, type Column, type Table } from './relation.js';
 import { Transaction, type Draft } from './transaction.js';
 
 /** `insert` adds rows and takes no lock; `change` locks; `overwrite` locks, and starts from no rows. */
 export type WriteMode = 'insert' | 'change' | 'overwrite';
+
+let lastTable = 0;
+
+/** The same in every account of the process, so that one's translations serve the next. */
+const storedName = memoize(() => `table_${++lastTable}`);
 
 /**
  * The rows of tables. DuckDB's own transactions abort on any error and keep one snapshot, whereas Snowflake's survive
@@ -16,6 +22,9 @@ export class Storage {
   private readonly open = new Set<Transaction>();
   private readonly readInPlace = new Set<Table>();
   private readonly versions = new Map<string, number>();
+  private readonly names = new WeakMap<Table, string>();
+  /** How many tables have been made under each name. */
+  private readonly generations = new Map<string, number>();
   private lastDraft = 0;
 
   constructor(
@@ -25,10 +34,10 @@ export class Storage {
 
   create(table: Table, contents?: { readonly sql: string; readonly inPlace?: boolean }): void {
     if (contents?.inPlace === true) {
-      this.engine.createView(nameOf(table), engineColumns(table.columns), contents.sql);
+      this.engine.createView(this.nameOf(table), engineColumns(table.columns), contents.sql);
       this.readInPlace.add(table);
     } else {
-      this.engine.create(nameOf(table), engineColumns(table.columns), contents?.sql);
+      this.engine.create(this.nameOf(table), engineColumns(table.columns), contents?.sql);
       this.touch(table);
     }
   }
@@ -39,14 +48,14 @@ export class Storage {
       if (draft) this.engine.drop(draft.name);
       drafts.delete(table);
     }
-    this.engine.drop(nameOf(table));
+    this.engine.drop(this.nameOf(table));
     this.readInPlace.delete(table);
   }
 
   /** Gives the table other columns, each filled by a DuckDB expression over the old ones. */
   reshape(table: Table, columns: readonly Column[], values: readonly string[]): void {
     if ([...this.open].some(({ drafts }) => drafts.has(table))) throw locked(formatName(table.name));
-    this.rebuild(table, columns, `SELECT ${values.join(', ')} FROM ${nameOf(table)}`);
+    this.rebuild(table, columns, `SELECT ${values.join(', ')} FROM ${this.nameOf(table)}`);
     this.touch(table);
   }
 
@@ -59,8 +68,8 @@ export class Storage {
   /** What a transaction sees of the table, as a DuckDB FROM item. */
   source(table: Table, transaction?: Transaction): string {
     const draft = transaction?.drafts.get(table);
-    if (!draft) return nameOf(table);
-    return draft.kind === 'copy' ? draft.name : `(FROM ${nameOf(table)} UNION ALL FROM ${draft.name})`;
+    if (!draft) return this.nameOf(table);
+    return draft.kind === 'copy' ? draft.name : `(FROM ${this.nameOf(table)} UNION ALL FROM ${draft.name})`;
   }
 
   /** Lets `change` write to the DuckDB table that it is given, and say how many rows it changed. */
@@ -73,9 +82,9 @@ export class Storage {
     const holder = this.lockHolder(table);
     if (holder && holder !== transaction && mode !== 'insert') throw locked(formatName(table.name));
     if (this.readInPlace.has(table) && mode !== 'overwrite')
-      this.rebuild(table, table.columns, `FROM ${nameOf(table)}`);
+      this.rebuild(table, table.columns, `FROM ${this.nameOf(table)}`);
     if (!transaction && !holder && mode !== 'overwrite') {
-      const count = change(nameOf(table));
+      const count = change(this.nameOf(table));
       if (count > 0) {
         this.touch(table);
         this.onChanged(table);
@@ -146,10 +155,10 @@ export class Storage {
   }
 
   private publish(table: Table, draft: Draft): void {
-    if (draft.kind === 'copy') return this.engine.replace(nameOf(table), draft.name);
+    if (draft.kind === 'copy') return this.engine.replace(this.nameOf(table), draft.name);
     // Whoever holds the lock must see these rows too, and must not lose them when it commits its copy.
     const copy = this.lockHolder(table)?.drafts.get(table);
-    for (const target of copy ? [nameOf(table), copy.name] : [nameOf(table)]) {
+    for (const target of copy ? [this.nameOf(table), copy.name] : [this.nameOf(table)]) {
       this.engine.run(`INSERT INTO ${target} FROM ${draft.name}`);
     }
     this.engine.drop(draft.name);
@@ -158,7 +167,7 @@ export class Storage {
   private rebuild(table: Table, columns: readonly Column[], rows: string): void {
     const name = this.draftName();
     this.engine.create(name, engineColumns(columns), rows);
-    this.engine.replace(nameOf(table), name);
+    this.engine.replace(this.nameOf(table), name);
     this.readInPlace.delete(table);
   }
 
@@ -167,16 +176,23 @@ export class Storage {
   }
 
   private touch(table: Table): void {
-    this.versions.set(nameOf(table), (this.versions.get(nameOf(table)) ?? 0) + 1);
+    this.versions.set(this.nameOf(table), (this.versions.get(this.nameOf(table)) ?? 0) + 1);
+  }
+
+  private nameOf(table: Table): string {
+    const known = this.names.get(table);
+    if (known !== undefined) return known;
+    const first = formatName(table.name);
+    const generation = (this.generations.get(first) ?? 0) + 1;
+    const name = storedName(`${generation} ${first}`);
+    this.generations.set(first, generation);
+    this.names.set(table, name);
+    return name;
   }
 
   private draftName(): string {
     return `draft_${++this.lastDraft}`;
   }
-}
-
-function nameOf(table: Table): string {
-  return `table_${table.id}`;
 }
 
 function engineColumns(columns: readonly Column[]): EngineColumn[] {

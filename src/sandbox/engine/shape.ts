@@ -12,18 +12,26 @@ const TABLE = '\\b(?:table|draft|view)_\\d+\\b';
 
 const TABLES = new RegExp(`${TEXT}|${QUOTED_NAME}|(${TABLE})`, 'g');
 
-/** Literals become values only where a function fixes their type, so the query means what it did. */
+const COLUMN = '\\b(?:t\\d+|target)\\.(?:c\\d+|"\\w+")';
+
+/** Literals become values only where their type is fixed, so the query means what it did. */
 const PARTS = new RegExp(
   [
-    `\\b(json_\\w+\\(|from_json\\()(?='[[{])(${TEXT})(?=[,)])`,
+    `\\b(json_\\w+\\(|from_json\\()(?='[[{"])(${TEXT})(?=[,)])`,
     '\\b(make_timestamp(?:tz)?\\()(\\d{13,18})(?=\\))',
     `(${TABLE})(?=( AS \\w+(?![\\w(]))?)`,
     '(\\bread_\\w+\\(|\\bparquet_\\w+\\()',
+    `(${COLUMN} (?:= ${TEXT}|IN \\(${TEXT}(?:, ${TEXT}){0,9}\\))(?=\\))|(?<=SELECT |, |(?<!to_json\\()CAST\\()${TEXT}(?= AS (?:o\\d|VARCHAR\\))))`,
     TEXT,
     QUOTED_NAME,
   ].join('|'),
   'g',
 );
+
+const TEXTS = new RegExp(TEXT, 'g');
+
+/** Names and ids vary between runs of a query. A plain word is mostly part of it, and is faster left in. */
+const VARIES = /[.-]/;
 
 /** A star that may stand for the columns of a stored table. */
 const STAR = /\.\*|(?:SELECT|DISTINCT|,) \*(?! FROM (?:with|view)_)/;
@@ -55,28 +63,34 @@ export function tablesIn(sql: string): string[] {
 }
 
 /**
- * The query with the rows of its tables, its instants and its JSON taken out as values. Undefined if it reads a file,
+ * The query with the rows of its tables, its instants, its JSON and the names that it looks for taken out as values. Undefined if it reads a file,
  * or a table that is not held.
  */
 export function shapeOf(query: string, tables: ReadonlyMap<string, Readable>): Shape | undefined {
   const values: string[] = [];
   // DuckDB plans a statement again on each run if one parameter stands in two places.
   const parameter = (value: string): string => `CAST($${values.push(value)} AS VARCHAR)`;
+  const text = (literal: string): string => parameter(literal.slice(1, -1).replaceAll("''", "'"));
   const hasStar = STAR.test(query.replaceAll("'$.*'", ''));
   let sql = '';
   let copied = 0;
   for (const match of query.matchAll(PARTS)) {
-    const [part, jsonFunction, json, instantFunction, micros, name, alias, reader] = match;
+    const [part, jsonFunction, json, instantFunction, micros, name, alias, reader, withTexts] = match;
     let replacement: string;
     if (reader !== undefined) return undefined;
-    if (json !== undefined) replacement = `${jsonFunction}${parameter(json.slice(1, -1).replaceAll("''", "'"))}`;
+    if (json !== undefined) replacement = `${jsonFunction}${text(json)}`;
+    else if (withTexts !== undefined)
+      replacement = withTexts.replace(TEXTS, (each) => (VARIES.test(each) ? text(each) : each));
     else if (micros !== undefined) replacement = `${instantFunction}CAST(${parameter(micros)} AS BIGINT)`;
     else if (name !== undefined) {
       const table = tables.get(name);
       if (!table?.held) return undefined;
       const wanted = (column: string): boolean => hasStar || alias === undefined || query.includes(column);
       const rowid = alias !== undefined && query.includes(`${alias.slice(' AS '.length)}.rowid`);
-      replacement = `(${decoding(table.columns, parameter(table.held.json), { wanted, rowid })})`;
+      // DuckDB leaves out of its plan all that depends on a table which it can see to be empty.
+      const isEmpty = table.held.rows.length === 0;
+      const rows = decoding(table.columns, isEmpty ? 'NULL' : parameter(table.held.json), { wanted, rowid });
+      replacement = `(${rows}${isEmpty ? ' WHERE false' : ''})`;
     } else continue;
     sql += query.slice(copied, match.index) + replacement;
     copied = match.index + part.length;

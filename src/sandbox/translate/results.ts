@@ -5,6 +5,10 @@ import type { Typed } from './typed.js';
 import { instantOf, minutesOf } from './convert/zones.js';
 import { MARKED } from './convert/variant.js';
 
+function castToText(sql: string): string {
+  return `CAST(${sql} AS VARCHAR)`;
+}
+
 function asText(value: Typed): string {
   switch (value.type.kind) {
     case 'binary':
@@ -15,13 +19,18 @@ function asText(value: Typed): string {
     case 'timestamp_tz':
       return `epoch_us(${instantOf(value, 'UTC')}) || ' ' || ${minutesOf(value, 'UTC')}`;
     default:
-      return `CAST(${value.sql} AS VARCHAR)`;
+      return castToText(value.sql);
   }
 }
 
 /** The query with every column as text, for `decodeValue`. */
 export function fetchSql(query: TranslatedQuery): string {
-  return projection(positional(query.columns).map(asText), query);
+  const values = positional(query.columns);
+  // DuckDB is slow to parse a long list of columns.
+  if (values.every((value) => asText(value) === castToText(value.sql))) {
+    return `SELECT ${castToText('COLUMNS(*)')} FROM (${query.sql})`;
+  }
+  return projection(values.map(asText), query);
 }
 
 const offsetFormats = new Map<string, Intl.DateTimeFormat>();

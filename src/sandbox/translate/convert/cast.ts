@@ -99,7 +99,7 @@ function timeInVariant(json: string, type: SqlType, zone: string): string {
 
 function fromVariant(json: string, type: SqlType, zone: string): Typed {
   const attempts = [isTemporal(type) ? timeInVariant(json, type, zone) : parseText(scalarOf(json), type, zone)];
-  if (types.isNumeric(type)) attempts.push(`CASE ${jsonText(json)} WHEN 'true' THEN 1 WHEN 'false' THEN 0 END`);
+  if (types.isNumeric(type)) attempts.push(`list_position(['false', 'true'], ${jsonText(json)})::INTEGER - 1`);
   if (type.kind === 'boolean')
     attempts.push(`CASE WHEN ${isJsonNumber(json)} THEN CAST(${scalarOf(json)} AS DOUBLE) <> 0 END`);
   const target = { number: 'FIXED', float: 'REAL' }[type.kind as string] ?? type.kind.toUpperCase();

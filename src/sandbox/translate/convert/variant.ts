@@ -32,6 +32,11 @@ export function asElement(json: string): string {
   return `coalesce(${json}, ${UNDEFINED})`;
 }
 
+/** Not json_array or to_json, which bind their arguments twice: DuckDB then plans a kept query anew on each run. */
+export function arrayOf(elements: readonly string[]): string {
+  return jsonFromText(`'[' || concat_ws(',', ${elements.map(jsonText).join(', ') || 'NULL'}) || ']'`);
+}
+
 /** A list of elements without those that are SQL NULL. */
 export function definedIn(list: string): string {
   return `list_filter(${list}, lambda item: item <> ${UNDEFINED})`;
@@ -95,7 +100,7 @@ export function failedCast(json: string, target: string): string {
 
 export function toContainer(json: string, type: SqlType): Typed {
   const kind = type.kind.toUpperCase();
-  const otherwise = type.kind === 'array' ? `json_array(${json})` : failedCast(json, kind);
+  const otherwise = type.kind === 'array' ? arrayOf([json]) : failedCast(json, kind);
   return typed(
     `CASE WHEN json_type(${json}) = '${kind}' THEN ${json} WHEN json_type(${json}) <> 'NULL' THEN ${otherwise} END`,
     type,

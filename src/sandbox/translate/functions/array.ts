@@ -1,6 +1,7 @@
 import { ARRAY, BOOLEAN, OBJECT, TEXT, VARIANT } from '../../syntax/types.js';
 import { keyOf } from '../convert/keys.js';
 import {
+  arrayOf,
   asElement,
   contentOf,
   definedIn,
@@ -105,7 +106,7 @@ function slice(list: string, from: string, to: string): string {
 }
 
 export const ARRAY_FUNCTIONS: Family = {
-  ARRAY_CONSTRUCT: simple('element...', ARRAY, (...items) => `json_array(${items.map(asElement).join(', ')})`),
+  ARRAY_CONSTRUCT: simple('element...', ARRAY, (...items) => arrayOf(items.map(asElement))),
   ARRAY_CONSTRUCT_COMPACT: simple(
     'element...',
     ARRAY,
@@ -113,7 +114,7 @@ export const ARRAY_FUNCTIONS: Family = {
   ),
   ARRAY_SIZE: simple('array', LENGTH, (array) => `len(${elementsOf(array)})`),
   ARRAY_CONTAINS: simple('variant array', BOOLEAN, (value, array) => {
-    return `CASE WHEN ${value} IS NULL THEN nullif(list_contains(${elementsOf(array)}, ${UNDEFINED}), false) ELSE list_contains(${keysOf(array)}, ${withPlainNumbers(value)}) END`;
+    return `CASE WHEN ${value} IS NULL THEN (list_contains(${elementsOf(array)}, ${UNDEFINED}) OR NULL) ELSE list_contains(${keysOf(array)}, ${withPlainNumbers(value)}) END`;
   }),
   ARRAY_POSITION: simple(
     'variant array',

@@ -15,6 +15,8 @@ export default defineConfig({
     experimental: { fsModuleCache: true, fsModuleCachePath: '.vitest' },
     // DuckDB spends a fifth of its time allocating. It does so fastest in one thread, with glibc keeping what is freed.
     env: { UV_THREADPOOL_SIZE: '1', GLIBC_TUNABLES: 'glibc.malloc.tcache_count=4000:glibc.malloc.mxfast=0' },
+    // With a larger young generation, V8 collects garbage less often.
+    execArgv: ['--max-semi-space-size=64'],
     // Only a guard against hangs: speed is measured in bench/.
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -63,10 +63,6 @@ async function dispatch(args: string[]): Promise<void> {
 }
 
 export async function run(args: string[]): Promise<void> {
-  // A reader such as `head` may close the pipe early. The exit code still says how the command went.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
   try {
     await dispatch(args);
   } catch (error) {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { configFile, snowsteward, tableFile } from '../support/cli.js';
+import { configFile, tableFile } from '../support/cli.js';
+import { snowsteward } from '../support/command.js';
 import { tempFolder } from '../support/folder.js';
 
 const RULES = `import { check, column, defineTable } from 'snowsteward';
@@ -18,9 +19,9 @@ const FILES = {
   'samples/T.csv': `DAY,SHOP,N\n${days.filter((_, n) => n !== 19).join('\n')}\n`,
 };
 
-test('it gives every period with its band, and a page of charts', () => {
+test('it gives every period with its band, and a page of charts', async () => {
   const folder = tempFolder(FILES);
-  const { status, stdout } = snowsteward(folder, 'backtest', '--format', 'json', '--report', 'out.html');
+  const { status, stdout } = await snowsteward(folder, 'backtest', '--format', 'json', '--report', 'out.html');
   const { points } = JSON.parse(stdout);
   expect(status).toBe(0);
   expect(points.map((point) => point.status[0]).join('')).toBe('SSSSSSSPPPPPPPPPPPPFPPPPFPPP');
@@ -35,15 +36,15 @@ test('it gives every period with its band, and a page of charts', () => {
   expect(readFileSync(join(folder, 'out.html'), 'utf8')).toContain('"group":["\\u003c/script>"]');
 });
 
-test('it lists the alarms at another sensitivity', () => {
-  const { stdout } = snowsteward(tempFolder(FILES), 'backtest', '--sensitivity', '40');
+test('it lists the alarms at another sensitivity', async () => {
+  const { stdout } = await snowsteward(tempFolder(FILES), 'backtest', '--sensitivity', '40');
   expect(stdout).toContain('1 alarm in 21 periods, at sensitivity 40');
   expect(stdout).toMatch(/2026-02-20 +0 .* 1 period/);
 });
 
-test('it says what to write when no rule has periods', () => {
+test('it says what to write when no rule has periods', async () => {
   const folder = tempFolder({ ...FILES, 'rules/t.ts': tableFile('T') });
-  expect(snowsteward(folder, 'backtest')).toMatchObject({
+  expect(await snowsteward(folder, 'backtest')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("every: '1 day'"),
   });

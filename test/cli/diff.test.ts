@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { configFile, snowsteward, tableFile } from '../support/cli.js';
+import { configFile, tableFile } from '../support/cli.js';
+import { snowsteward } from '../support/command.js';
 import { tempFolder, writeFiles } from '../support/folder.js';
 
 function git(cwd: string, ...args: string[]) {
@@ -14,7 +15,7 @@ function commit(folder: string, files: Record<string, string>) {
   git(folder, 'commit', '-m', 'Change');
 }
 
-test('it compares the working tree with where its branch began, in a project below the top of the repository', () => {
+test('it compares the working tree with where its branch began, in a project below the top of the repository', async () => {
   const folder = tempFolder();
   git(folder, 'init');
   commit(folder, { 'README.md': '' });
@@ -25,26 +26,26 @@ test('it compares the working tree with where its branch began, in a project bel
   writeFiles(folder, { 'dq/rules/orders.ts': tableFile('ORDERS', "ID: column.number().notNull({ tolerate: '1%' })") });
   const status = git(folder, 'status', '--porcelain');
 
-  expect(snowsteward(folder, 'diff', '--project', 'dq', '--base', 'ahead')).toMatchObject({
+  expect(await snowsteward(folder, 'diff', '--project', 'dq', '--base', 'ahead')).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('1 table: 1 rule loosened.'),
   });
-  expect(snowsteward(folder, 'diff', '--project', 'dq', '--base', 'HEAD~1').stdout).toContain('1 rule added');
+  expect((await snowsteward(folder, 'diff', '--project', 'dq', '--base', 'HEAD~1')).stdout).toContain('1 rule added');
   expect(git(folder, 'status', '--porcelain')).toBe(status);
 });
 
-test('it says why there is nothing to compare with', () => {
+test('it says why there is nothing to compare with', async () => {
   const folder = tempFolder({ 'snowsteward.config.ts': configFile() });
-  const refusal = (base: string, reason: string) =>
-    expect(snowsteward(folder, 'diff', '--base', base)).toEqual({
+  const refusal = async (base: string, reason: string) =>
+    expect(await snowsteward(folder, 'diff', '--base', base)).toEqual({
       status: 2,
       stdout: '',
       stderr: expect.stringContaining(reason),
     });
-  refusal('HEAD', 'not in a Git repository');
+  await refusal('HEAD', 'not in a Git repository');
   git(folder, 'init');
   commit(folder, { 'rules/orders.ts': tableFile('ORDERS', 'ID: column.number().between({ min: 2, max: 1 })') });
   writeFiles(folder, { 'rules/orders.ts': tableFile('ORDERS') });
-  refusal('nowhere', 'Git knows no commit "nowhere"');
-  refusal('HEAD', 'does not build at HEAD');
+  await refusal('nowhere', 'Git knows no commit "nowhere"');
+  await refusal('HEAD', 'does not build at HEAD');
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { asCsv, exportRows } from '../report/exports.js';
-import { configFile, snowsteward, tableFile } from '../support/cli.js';
+import { configFile, tableFile } from '../support/cli.js';
+import { snowsteward } from '../support/command.js';
 import { readFiles, tempFolder } from '../support/folder.js';
 
 const NAME = '</script><!-- caf\u00e9';
@@ -10,9 +11,9 @@ function reportIn(html) {
   return JSON.parse(/<script type="application\/json" id="report">(.*?)<\/script>/.exec(html)[1]);
 }
 
-test('needs no project, and reads a file as PowerShell saves it', () => {
+test('needs no project, and reads a file as PowerShell saves it', async () => {
   const folder = tempFolder({ 'results.csv': Buffer.from(`\uFEFF${csv}`, 'utf16le') });
-  expect(snowsteward(folder, 'report', 'results.csv', '--encoding', 'utf-16le')).toEqual({
+  expect(await snowsteward(folder, 'report', 'results.csv', '--encoding', 'utf-16le')).toEqual({
     status: 0,
     stdout: 'Wrote report.html, a report of 1 rule.\n',
     stderr: '',
@@ -25,21 +26,21 @@ test.each([
   [['report', 'gone.csv'], /There is no file gone.csv/],
   [['report', 'results.csv', '--out', 'results.csv'], /ends in .html/],
   [['try', '--report', 'results.csv'], /ends in .html/],
-])('%j changes no file', (args, message) => {
+])('%j changes no file', async (args, message) => {
   const files = { 'results.csv': csv, 'cut.csv': csv.slice(0, -5), 'report.html': 'The last report' };
   const folder = tempFolder(files);
-  expect(snowsteward(folder, ...args)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+  expect(await snowsteward(folder, ...args)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
   expect(readFiles(folder)).toEqual(files);
 });
 
-test('try --report has profiles, and the rules that it skipped', () => {
+test('try --report has profiles, and the rules that it skipped', async () => {
   const folder = tempFolder({
     'snowsteward.config.ts': configFile(),
     'rules/a.ts': tableFile('A'),
     'rules/b.ts': tableFile('B'),
     'samples/A.csv': 'ID,NOTE\n1,x\n,y\n',
   });
-  const { status, stdout, stderr } = snowsteward(
+  const { status, stdout, stderr } = await snowsteward(
     folder,
     'try',
     '--allow-missing',

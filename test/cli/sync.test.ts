@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { configFile, snowsteward } from '../support/cli.js';
+import { configFile } from '../support/cli.js';
+import { snowsteward } from '../support/command.js';
 import { readFiles, tempFolder, writeFiles } from '../support/folder.js';
 
 const columns = (...rows: string[]) => ['TABLE_SCHEMA,TABLE_NAME,COLUMN_NAME,DATA_TYPE', ...rows].join('\n');
@@ -10,23 +11,23 @@ import { orders } from './synced/orders.js';
 export const coupons = defineTable({ name: 'COUPONS', columns: { CODE: column.text().references(orders.columns.COUPON) } });
 `;
 
-test('it rewrites and prunes its own files alone, and a dropped column becomes a type error', () => {
+test('it rewrites and prunes its own files alone, and a dropped column becomes a type error', async () => {
   const mine = { 'snowsteward.config.ts': configFile(), 'rules/mine.ts': MINE, 'rules/synced/README.md': 'Ours.' };
   const folder = tempFolder({ ...mine, 'columns.csv': MONDAY });
-  expect(snowsteward(folder, 'sync', 'columns.csv')).toMatchObject({ status: 0, stderr: '' });
+  expect(await snowsteward(folder, 'sync', 'columns.csv')).toMatchObject({ status: 0, stderr: '' });
 
   // As git on Windows checks it out.
   writeFiles(folder, {
     'rules/synced/orders.ts': readFiles(folder)['rules/synced/orders.ts'].replaceAll('\n', '\r\n'),
   });
-  expect(snowsteward(folder, 'sync', 'columns.csv', '--check')).toMatchObject({
+  expect(await snowsteward(folder, 'sync', 'columns.csv', '--check')).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/README.md, and leaves it alone[^]*up to date/),
   });
 
   writeFiles(folder, { 'columns.csv': FRIDAY });
   const before = readFiles(folder);
-  const check = snowsteward(folder, 'sync', 'columns.csv', '--check', '--format', 'json');
+  const check = await snowsteward(folder, 'sync', 'columns.csv', '--check', '--format', 'json');
   expect([check.status, readFiles(folder)]).toEqual([1, before]);
   expect(JSON.parse(check.stdout)).toMatchObject({
     added: ['rules/synced/new_name.ts'],
@@ -34,14 +35,14 @@ test('it rewrites and prunes its own files alone, and a dropped column becomes a
     removed: ['rules/synced/old_name.ts'],
   });
 
-  expect(snowsteward(folder, 'sync', 'columns.csv').status).toBe(0);
+  expect((await snowsteward(folder, 'sync', 'columns.csv')).status).toBe(0);
   expect(readFiles(folder)).toEqual({
     ...mine,
     'columns.csv': FRIDAY,
     'rules/synced/new_name.ts': expect.stringContaining('export const newName'),
     'rules/synced/orders.ts': expect.not.stringContaining('COUPON'),
   });
-  expect(snowsteward(folder, 'build')).toMatchObject({
+  expect(await snowsteward(folder, 'build')).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/rules\/mine\.ts:3:\d+ type-error .*COUPON/),
   });
@@ -54,7 +55,7 @@ test.each([
   ['sources without a table', { 'columns.csv': columns() }, /give no table/],
   ["somebody's file in the way", { 'rules/synced/orders.ts': '// Mine.' }, /cannot replace[^]*synced\/orders\.ts/],
   ['a config that does not run', { 'snowsteward.config.ts': 'throw new Error("no");' }, /config\.ts:1/],
-])('%s changes nothing', (_, files, message) => {
+])('%s changes nothing', async (_, files, message) => {
   const folder = tempFolder({
     'snowsteward.config.ts': configFile(),
     'columns.csv': MONDAY,
@@ -63,7 +64,7 @@ test.each([
     ...files,
   });
   const before = readFiles(folder);
-  expect(snowsteward(folder, 'sync', 'columns.csv', 'more.yml')).toMatchObject({
+  expect(await snowsteward(folder, 'sync', 'columns.csv', 'more.yml')).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(message),
   });

@@ -4,10 +4,11 @@ import { expect, test } from 'vitest';
 import { commonShape } from '../../src/import/suggest/shape.js';
 import { suggestFile } from '../../src/import/suggest/suggest-file.js';
 import { packagePath } from '../../src/compiler/load/assets.js';
-import { configFile, snowsteward } from '../support/cli.js';
+import { configFile } from '../support/cli.js';
+import { snowsteward } from '../support/command.js';
 import { tempFolder } from '../support/folder.js';
 
-test('rules from half of TPC-H ORDERS pass on the other half, and catch damage', () => {
+test('rules from half of TPC-H ORDERS pass on the other half, and catch damage', async () => {
   const [header, ...rows] = readFileSync(packagePath('samples/ORDERS.csv'), 'utf8').trimEnd().split('\n');
   const csv = (lines: string[]) => [header, ...lines].join('\n');
   const rest = rows.slice(500);
@@ -17,16 +18,16 @@ test('rules from half of TPC-H ORDERS pass on the other half, and catch damage',
     'rest/orders.csv': csv(rest),
     'damaged/orders.csv': csv([...rest, rest[0].replace(/,[FOP],/, ',X,').replace('Clerk#', 'clerk ')]),
   });
-  const failing = (data: string) => {
-    const { results } = JSON.parse(snowsteward(folder, 'try', '--data', data, '--format', 'json').stdout);
+  const failing = async (data: string) => {
+    const { results } = JSON.parse((await snowsteward(folder, 'try', '--data', data, '--format', 'json')).stdout);
     return results.filter(({ status }) => status !== 'PASSED').map(({ rule }) => rule);
   };
-  expect(snowsteward(folder, 'suggest', 'orders.csv').status).toBe(0);
+  expect((await snowsteward(folder, 'suggest', 'orders.csv')).status).toBe(0);
   expect(readFileSync(join(folder, 'rules/orders.ts'), 'utf8')).toContain(
     '// Never NULL; 500 distinct; from 1 to 1988.',
   );
-  expect(failing('rest')).toEqual([]);
-  expect(failing('damaged').sort()).toEqual(['O_CLERK.matches', 'O_ORDERKEY.unique', 'O_ORDERSTATUS.oneOf']);
+  expect(await failing('rest')).toEqual([]);
+  expect((await failing('damaged')).sort()).toEqual(['O_CLERK.matches', 'O_ORDERKEY.unique', 'O_ORDERSTATUS.oneOf']);
 });
 
 test('it says no more than the rows show', async () => {

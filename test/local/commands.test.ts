@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { packagePath } from '../../src/compiler/load/assets.js';
-import { configFile, snowsteward } from '../support/cli.js';
+import { configFile } from '../support/cli.js';
+import { snowsteward } from '../support/command.js';
 import { tempFolder } from '../support/folder.js';
 
 const RULES = `import { check, column, defineTable } from 'snowsteward';
@@ -24,9 +25,9 @@ const project = (files = {}) =>
   tempFolder({ 'snowsteward.config.ts': configFile(), 'rules/shop.ts': RULES, 'samples/orders.csv': ORDERS, ...files });
 
 describe('try', () => {
-  it('shows failures first, with their rows, and a table without a file as skipped', () => {
+  it('shows failures first, with their rows, and a table without a file as skipped', async () => {
     const folder = project();
-    const { status, stdout } = snowsteward(folder, 'try', ...NOW);
+    const { status, stdout } = await snowsteward(folder, 'try', ...NOW);
     expect(stdout.match(/^[A-Z]+/gm)).toEqual(['RESULT', 'FAILED', 'WARNING', 'SKIPPED', 'PASSED', 'PASSED']);
     expect(stdout).toMatch(/^ +2 +-7\.25 +late +2026-04-01$/m);
     expect(stdout).toContain('5 rules: 1 failed, 1 warned, 1 skipped, 2 passed.');
@@ -34,8 +35,8 @@ describe('try', () => {
     expect(readdirSync(folder)).not.toContain('generated');
   });
 
-  it('runs one suite, prints only JSON, and exits 0 on a warning', () => {
-    const { status, stdout, stderr } = snowsteward(project(), 'try', '--suite', 'keys', '--format', 'json');
+  it('runs one suite, prints only JSON, and exits 0 on a warning', async () => {
+    const { status, stdout, stderr } = await snowsteward(project(), 'try', '--suite', 'keys', '--format', 'json');
     expect(JSON.parse(stdout).results).toMatchObject([
       { table: 'SHOP.SALES.ORDERS', rule: 'ID.notNull', status: 'PASSED', value: 0, rowsChecked: 2 },
       { rule: 'NOTE.notNull', status: 'FAILED', severity: 'warning', value: 1 },
@@ -44,26 +45,26 @@ describe('try', () => {
     expect(status).toBe(0);
   });
 
-  it('reports the bad cells of every file at once', () => {
+  it('reports the bad cells of every file at once', async () => {
     const folder = project({ 'samples/orders.csv': 'PLACED\n03/04/2026\n', 'samples/CUSTOMERS.csv': 'ID\nseven\n' });
-    const { status, stdout, stderr } = snowsteward(folder, 'try');
+    const { status, stdout, stderr } = await snowsteward(folder, 'try');
     expect(stderr).toMatch(/CUSTOMERS\.csv:2:1 bad-cell[^]*orders\.csv:2:1 ambiguous-cell[^]*--date-order/);
     expect([status, stdout]).toEqual([2, '']);
   });
 
-  it('fails for a table without a file, and names the file that nearly fits', () => {
+  it('fails for a table without a file, and names the file that nearly fits', async () => {
     const folder = project({
       'samples/orders.csv': 'ID,TOTAL,NOTE,PLACED\n1,2,x,2026-05-01\n',
       'samples/customer.csv': 'ID\n1\n',
     });
-    const { status, stderr } = snowsteward(folder, 'try', ...NOW);
+    const { status, stderr } = await snowsteward(folder, 'try', ...NOW);
     expect(stderr).toMatch(/customer\.csv is meant for it[^]*no data file for 1 table: SHOP\.SALES\.CUSTOMERS/);
     expect(status).toBe(1);
-    expect(snowsteward(folder, 'try', ...NOW, '--allow-missing').status).toBe(0);
+    expect((await snowsteward(folder, 'try', ...NOW, '--allow-missing')).status).toBe(0);
   });
 
-  it('is no success when no table has a file', () => {
-    const { status, stderr } = snowsteward(project(), 'try', '--table', 'customers');
+  it('is no success when no table has a file', async () => {
+    const { status, stderr } = await snowsteward(project(), 'try', '--table', 'customers');
     expect(stderr).toContain('No table with rules has a data file');
     expect(status).toBe(2);
   });
@@ -72,16 +73,16 @@ describe('try', () => {
 describe('rehearse', () => {
   const files = { 'samples/CUSTOMERS.csv': 'ID\n1\n' };
 
-  it('runs every driver once, and saves the messages', () => {
+  it('runs every driver once, and saves the messages', async () => {
     const folder = project(files);
-    const { status, stdout } = snowsteward(folder, 'rehearse', ...NOW, '--messages', 'mail');
+    const { status, stdout } = await snowsteward(folder, 'rehearse', ...NOW, '--messages', 'mail');
     expect(stdout).toContain('E-mail to ops@example.com');
     expect(readdirSync(join(folder, 'mail'))).toEqual(['.snowsteward-messages', '001-ops@example.com.html']);
     expect(readFileSync(join(folder, 'mail/001-ops@example.com.html'), 'utf8')).toContain('TOTAL.greaterThan');
     expect(status).toBe(0);
   });
 
-  it('goes on after a failed step, and deploys the next release', () => {
+  it('goes on after a failed step, and deploys the next release', async () => {
     const folder = project({
       ...files,
       'next/snowsteward.config.ts': configFile(),
@@ -89,7 +90,7 @@ describe('rehearse', () => {
       'script.sql': `SELECT * FROM NOWHERE;\n!advance 1 hour\n!deploy next\n!advance 1 hour
         SELECT STATE FROM DQ.DQ_INCIDENTS WHERE RULE_NAME = 'TOTAL.greaterThan';`,
     });
-    const { status, stdout } = snowsteward(folder, 'rehearse', 'script.sql', ...NOW, '--format', 'json');
+    const { status, stdout } = await snowsteward(folder, 'rehearse', 'script.sql', ...NOW, '--format', 'json');
     expect(JSON.parse(stdout).steps).toMatchObject([
       { error: expect.stringMatching(/^002003 \(\w+\): /) },
       { error: null, messages: [{ channel: 'email', to: ['ops@example.com'] }] },
@@ -109,13 +110,13 @@ export const cases = testRules(orders, { now: '2026-05-01T10:00:00Z',
   base: { ID: 1, TOTAL: 5, NOTE: 'a', PLACED: '2026-05-01' }, cases: { ${body} } });`,
   });
 
-  it('shows a diff, lists the rules that never failed, and writes JUnit XML', () => {
+  it('shows a diff, lists the rules that never failed, and writes JUnit XML', async () => {
     const folder = project(
       cases(`stale: { rows: [{ PLACED: '2026-04-01' }], fails: { fresh: true } },
         'a <wrong> case': { rows: [{ ID: null }], fails: { 'TOTAL.greaterThan': 1 } },
         'a bad cell': { rows: [{ PLACED: 'soon' }] }`),
     );
-    const { status, stdout } = snowsteward(folder, 'test', '--junit', 'out/junit.xml');
+    const { status, stdout } = await snowsteward(folder, 'test', '--junit', 'out/junit.xml');
     expect(stdout).toMatch(/ok +stale/);
     expect(stdout).toMatch(/- ID\.notNull passes\n +\+ ID\.notNull fails with 1/);
     expect(stdout).toMatch(/- TOTAL\.greaterThan fails with 1\n +\+ TOTAL\.greaterThan passes with 0/);
@@ -127,8 +128,8 @@ export const cases = testRules(orders, { now: '2026-05-01T10:00:00Z',
     expect(status).toBe(1);
   });
 
-  it('refuses a case that names no rule of the table', () => {
-    const { status, stderr } = snowsteward(project(cases(`a: { rows: [{}], fails: { stale: 1 } }`)), 'test');
+  it('refuses a case that names no rule of the table', async () => {
+    const { status, stderr } = await snowsteward(project(cases(`a: { rows: [{}], fails: { stale: 1 } }`)), 'test');
     expect(stderr).toMatch(/rules\/shop\.cases\.ts:3:\d+ unknown-rule/);
     expect(status).toBe(2);
   });
@@ -137,14 +138,14 @@ export const cases = testRules(orders, { now: '2026-05-01T10:00:00Z',
 describe('the example project', () => {
   const root = packagePath('.');
 
-  it('has rule tests that pass, and that make every rule fail', () => {
-    const { status, stdout } = snowsteward(root, 'test', '--format', 'json');
+  it('has rule tests that pass, and that make every rule fail', async () => {
+    const { status, stdout } = await snowsteward(root, 'test', '--format', 'json');
     expect(JSON.parse(stdout).neverFailed).toEqual([]);
     expect(status).toBe(0);
   });
 
-  it('tells the steward once of the bad load, and once of the recovery', () => {
-    const { status, stdout } = snowsteward(root, 'rehearse', 'samples/demo.sql', ...NOW, '--format', 'json');
+  it('tells the steward once of the bad load, and once of the recovery', async () => {
+    const { status, stdout } = await snowsteward(root, 'rehearse', 'samples/demo.sql', ...NOW, '--format', 'json');
     const hours = JSON.parse(stdout).steps.filter((step) => /^!advance \d+ hour/.test(step.sql));
     const told = hours.map((step) => step.messages.flatMap((message) => message.to));
     expect(told).toEqual([[], ['sales-ops@example.com'], [], ['sales-ops@example.com'], []]);

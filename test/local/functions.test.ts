@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { configFile, snowsteward } from '../support/cli.js';
+import { configFile } from '../support/cli.js';
+import { snowsteward } from '../support/command.js';
 import { tempFolder } from '../support/folder.js';
 
 const RULES = `import { check, column, defineTable, sql } from 'snowsteward';
@@ -33,8 +34,8 @@ const FILES = {
 
 const LIMIT = /^The sandbox does not support[^]*limit of the sandbox[^]*try --connection/;
 
-it("try runs rules that call the project's functions, and blames the sandbox for what it lacks", () => {
-  const { status, stdout } = snowsteward(tempFolder(FILES), 'try', '--format', 'json');
+it("try runs rules that call the project's functions, and blames the sandbox for what it lacks", async () => {
+  const { status, stdout } = await snowsteward(tempFolder(FILES), 'try', '--format', 'json');
   expect(JSON.parse(stdout).results).toMatchObject([
     { rule: 'CODE.notNull', status: 'PASSED' },
     { rule: 'short', status: 'FAILED', value: 1 },
@@ -45,8 +46,13 @@ it("try runs rules that call the project's functions, and blames the sandbox for
   expect(status).toBe(1);
 });
 
-it('a rule that the sandbox cannot run fails only the cases that are about it', () => {
-  const { stdout } = snowsteward(tempFolder({ ...FILES, 'rules/items.cases.ts': CASES }), 'test', '--format', 'json');
+it('a rule that the sandbox cannot run fails only the cases that are about it', async () => {
+  const { stdout } = await snowsteward(
+    tempFolder({ ...FILES, 'rules/items.cases.ts': CASES }),
+    'test',
+    '--format',
+    'json',
+  );
   expect(JSON.parse(stdout)).toMatchObject({
     cases: [
       { name: 'long', passed: true },
@@ -56,25 +62,25 @@ it('a rule that the sandbox cannot run fails only the cases that are about it', 
   });
 });
 
-it('rehearse has the functions too, and writes NaN and infinity as text', () => {
+it('rehearse has the functions too, and writes NaN and infinity as text', async () => {
   const folder = tempFolder({ ...FILES, 's.sql': "SELECT UTIL.DIGITS('a1'), 'NaN'::FLOAT, '-inf'::FLOAT" });
-  const { stdout } = snowsteward(folder, 'rehearse', 's.sql', '--no-deploy', '--format', 'json');
+  const { stdout } = await snowsteward(folder, 'rehearse', 's.sql', '--no-deploy', '--format', 'json');
   expect(JSON.parse(stdout).steps[0].rows).toEqual([[1, 'NaN', '-Infinity']]);
 });
 
-it('a function with a mistake is reported with its file and line', () => {
+it('a function with a mistake is reported with its file and line', async () => {
   const folder = tempFolder({ ...FILES, 'functions/bad.sql': "\nCREATE FUNCTION f() RETURNS INT AS '1 +';" });
-  const { status, stderr } = snowsteward(folder, 'try');
+  const { status, stderr } = await snowsteward(folder, 'try');
   expect(stderr).toMatch(/bad\.sql:2:1 bad-function .*syntax error/);
   expect(status).toBe(2);
 });
 
-it('a DMF that the sandbox cannot run leaves the other rules of its table to be checked', () => {
+it('a DMF that the sandbox cannot run leaves the other rules of its table to be checked', async () => {
   const rules = `import { check, column, defineTable, sql } from 'snowsteward';
     export const items = defineTable({ name: 'ITEMS', engine: 'dmf', columns: { CODE: column.text() }, rules: (c) => ({
       filled: check.dmf('NULL_COUNT', [c.CODE], { max: 0 }),
       place: check.everyRow(sql\`\${c.CODE}::GEOGRAPHY IS NOT NULL\`) }) });`;
-  const { stdout } = snowsteward(tempFolder({ ...FILES, 'rules/items.ts': rules }), 'try', '--format', 'json');
+  const { stdout } = await snowsteward(tempFolder({ ...FILES, 'rules/items.ts': rules }), 'try', '--format', 'json');
   expect(JSON.parse(stdout).results).toMatchObject([
     { status: 'PASSED' },
     { status: 'ERROR', message: expect.stringMatching(LIMIT) },

@@ -108,13 +108,13 @@ function columns(context: Context, database: string): Rows {
     },
     rows: relationsIn(context, database).flatMap((relation) =>
       relation.columns.map((column, index) => ({
-        ...namesOf(relation),
-        ...typeFacts(column.type),
         COLUMN_NAME: column.name,
         ORDINAL_POSITION: index + 1,
         COLUMN_DEFAULT: column.default,
         IS_NULLABLE: yesNo(column.nullable),
         COMMENT: column.comment,
+        ...namesOf(relation),
+        ...typeFacts(column.type),
       })),
     ),
   };

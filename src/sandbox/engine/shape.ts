@@ -28,6 +28,8 @@ const PARTS = new RegExp(
   'g',
 );
 
+const TOO_LONG_TO_PLAN_TWICE = 12_000;
+
 const TEXTS = new RegExp(TEXT, 'g');
 
 /** Names and ids vary between runs of a query. A plain word is mostly part of it, and is faster left in. */
@@ -88,7 +90,7 @@ export function shapeOf(query: string, tables: ReadonlyMap<string, Readable>): S
       const wanted = (column: string): boolean => hasStar || alias === undefined || query.includes(column);
       const rowid = alias !== undefined && query.includes(`${alias.slice(' AS '.length)}.rowid`);
       // DuckDB leaves out of its plan all that depends on a table which it can see to be empty.
-      const isEmpty = table.held.rows.length === 0;
+      const isEmpty = table.held.rows.length === 0 && query.length < TOO_LONG_TO_PLAN_TWICE;
       const rows = decoding(table.columns, isEmpty ? 'NULL' : parameter(table.held.json), { wanted, rowid });
       replacement = `(${rows}${isEmpty ? ' WHERE false' : ''})`;
     } else continue;

@@ -18,7 +18,7 @@ interface Plan {
 /** DuckDB SQL whose rows may differ from run to run. The clock is a constant in translated SQL. */
 export const VOLATILE = /(?:uuid\w*|random)\(|callUserFunction|\b(?:TABLE)?SAMPLE\b/i;
 
-const MAX_PLANS = 1000;
+const MAX_PLANS = 3000;
 const RESULTS_PER_PLAN = 6;
 const MAX_RESULT_ROWS = 1000;
 

@@ -31,3 +31,33 @@ test('they become those checks, and keep their verdicts', async () => {
     Object.entries(TESTS).map(([name, [, , ...expected]]) => [name, ...expected]),
   );
 });
+
+// The last of 0, 0, 1 is 1.1547 deviations above their mean, and 1.1553 above a mean that is cut off at 0.333.
+test('a mean over a window keeps its decimals', async () => {
+  const common = { column_name: 'n', sigma_threshold: 1.155 };
+  const moving = {
+    ...common,
+    date_column_name: 'day',
+    trend_periods: 3,
+    test_periods: 1,
+    take_logs: false,
+    take_diffs: false,
+  };
+  const data_tests = [
+    {
+      'dbt_expectations.expect_column_values_to_be_within_n_stdevs': {
+        ...common,
+        group_by: ['day'],
+        row_condition: 'ago > 1',
+      },
+    },
+    { 'dbt_expectations.expect_column_values_to_be_within_n_moving_stdevs': moving },
+  ];
+  const result = await importText(
+    { 'schema.yml': { models: [{ name: 'days', data_tests }] } },
+    { defaults: ['SHOP', 'SALES'] },
+  );
+  const setup = `CREATE TABLE DAYS AS SELECT AGO, N, SYSDATE()::DATE - AGO AS DAY
+    FROM (VALUES (4, 0), (3, 0), (2, 1), (1, 1)) v (AGO, N)`;
+  expect(verdictsOf(result, setup).map(({ verdict }) => verdict)).toEqual(['pass', 'pass']);
+});

@@ -1,4 +1,5 @@
 // dbt-expectations' tests of series. Names lack their `expect_`, and `scope` includes `row_condition`.
+// Means are of FLOATs, because over a window Snowflake cuts a NUMBER's mean off after three more decimals.
 import { operandOf } from '../draft/authored.js';
 import { and, type Expr, from, lines, q, word } from '../draft/expr.js';
 import { rowsOf } from '../draft/measure.js';
@@ -10,7 +11,7 @@ function withinDeviations(test: Test): Lowered {
   const groups = operands(args.get('group_by'));
   return query(
     q`SELECT * FROM (SELECT ${[...groups, q`SUM(${columnIn(test)}) AS TOTAL`]} ${from(scope, groups)})`,
-    q`QUALIFY ABS(TOTAL - AVG(TOTAL) OVER ()) / NULLIF(STDDEV(TOTAL) OVER (), 0) > ${args.get('sigma_threshold').number(3)}`,
+    q`QUALIFY ABS(TOTAL - AVG(TOTAL::FLOAT) OVER ()) / NULLIF(STDDEV(TOTAL) OVER (), 0) > ${args.get('sigma_threshold').number(3)}`,
   );
 }
 
@@ -41,7 +42,7 @@ function withinMovingDeviations(test: Test): Lowered {
     q`WITH TOTALS AS (SELECT ${totals}`,
     q`  ${from(scope, [start, ...groups])}),`,
     q`TESTED AS (SELECT *, ${tested} AS X FROM TOTALS),`,
-    q`SCORED AS (SELECT *, (X - AVG(X) ${trend})`,
+    q`SCORED AS (SELECT *, (X - AVG(X::FLOAT) ${trend})`,
     q`  / NULLIF(STDDEV(X) ${trend}, 0) AS SIGMA FROM TESTED)`,
     q`SELECT * FROM SCORED WHERE SIGMA NOT BETWEEN ${low} AND ${high}`,
     q`  AND BEGAN >= DATEADD(${period}, ${-args.get('test_periods').number(14)}, ${current}) AND BEGAN < ${current}`,

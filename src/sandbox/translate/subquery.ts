@@ -1,7 +1,7 @@
 import type { Expr, Query } from '../syntax/ast.js';
 import { compilationError } from '../syntax/errors.js';
 import { commonType } from './convert/coerce.js';
-import { keyIn } from './convert/keys.js';
+import { comparable } from './convert/keys.js';
 import type { TranslatedQuery } from './environment.js';
 import { invalidInValues, rowOf } from './expression.js';
 import { containsAggregate } from './call.js';
@@ -53,7 +53,7 @@ export function quantified(expr: Extract<Expr, { kind: 'quantified' }>, scope: S
   const pairs = positional(query.columns).map((column, index) => {
     const value = row[index] ?? NULL;
     const type = commonType([value.type, column.type]);
-    const [left, right] = [keyIn(value, type, use, scope.env.timeZone), keyIn(column, type, use, scope.env.timeZone)];
+    const [left = '', right = ''] = comparable([value, column], use, scope.env.timeZone, type);
     return { left, right, isPlain: right === column.sql };
   });
   const keys = pairs.every((pair) => pair.isPlain)

@@ -105,3 +105,19 @@ errors(db, [
   [`SELECT PARSE_JSON(s) FROM (SELECT '[{"o": {"a": "x:y", "a" : 2}}]' s)`, 'duplicate object attribute "a"'],
   ["SELECT PARSE_JSON('{a: 1, a: 2}')", 'Error parsing JSON'],
 ]);
+
+// Both ids are the same double.
+const IDS = `FROM (SELECT PARSE_JSON('9007199254740993') v, 9007199254740992 near, 9007199254740993 same, NULL::INT nothing)`;
+
+answers(db, [
+  [`v = near, v = same, v > near, near < v, v BETWEEN 0 AND near ${IDS}`, false, true, true, true, false],
+  [`v IN (1, near), v IN (1, same), CASE v WHEN near THEN 1 WHEN same THEN 2 END ${IDS}`, false, true, 2],
+  [`v IN (SELECT near ${IDS}), same IN (SELECT v ${IDS}), v > ALL (SELECT near ${IDS}) ${IDS}`, false, true, true],
+  [`v = nothing, v NOT IN (near, NULL), v NOT IN (SELECT nothing ${IDS}), v:x = same ${IDS}`, null, null, null, null],
+  [`PARSE_JSON('1.5') > n, PARSE_JSON('1e0') = n, PARSE_JSON('"1"') = n FROM (SELECT 1::INT n)`, true, true, true],
+  [
+    `PARSE_JSON('${'9'.repeat(30)}') = ${'9'.repeat(29)}8, PARSE_JSON('${'9'.repeat(30)}') = ${'9'.repeat(30)}`,
+    false,
+    true,
+  ],
+]);

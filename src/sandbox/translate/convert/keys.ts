@@ -1,6 +1,6 @@
 import { unsupported } from '../../syntax/errors.js';
-import { isSemiStructured, type SqlType } from '../../syntax/types.js';
-import { sharing, type Typed, typed } from '../typed.js';
+import { FLOAT, isSemiStructured, type SqlType } from '../../syntax/types.js';
+import { integerDigits, sharing, type Typed, typed } from '../typed.js';
 import { cast } from './cast.js';
 import { commonTypeOf } from './coerce.js';
 import { isJsonNumber, scalarOf, withPlainNumbers } from './variant.js';
@@ -54,8 +54,28 @@ export function keyOf(value: Typed, use: KeyUse): string {
   return use === 'order' ? sharing([value], variantOrder).sql : withPlainNumbers(value.sql);
 }
 
+/** A double holds every whole number of this many digits. */
+const EXACT_DIGITS = 15;
+
+/** A VARIANT keeps a whole number exactly, so the FLOAT in which it meets a long NUMBER is not enough to compare them. */
+function needsAllDigits(values: readonly Typed[]): boolean {
+  return (
+    values.every(({ type }) => ['variant', 'number', 'null'].includes(type.kind)) &&
+    values.some(({ type }) => type.kind === 'variant') &&
+    values.some(({ type }) => type.kind === 'number' && integerDigits(type) > EXACT_DIGITS)
+  );
+}
+
+/** The nearest double, and then the digits that it has lost. */
+function withAllDigits(value: Typed, zone: string): Typed {
+  const near = cast(value, FLOAT, zone).sql;
+  const whole = `TRY_CAST(${value.type.kind === 'variant' ? scalarOf(value.sql) : value.sql} AS HUGEINT)`;
+  const rest = `CASE WHEN abs(${near}) >= 1e${EXACT_DIGITS} THEN ${whole} - TRY_CAST(${near} AS HUGEINT) END`;
+  return typed(`CASE WHEN ${near} IS NOT NULL THEN struct_pack(n := ${near}, r := coalesce(${rest}, 0)) END`, FLOAT);
+}
+
 /** The key of a value that meets others in `type`. */
-export function keyIn(value: Typed, type: SqlType, use: KeyUse, zone: string): string {
+function keyIn(value: Typed, type: SqlType, use: KeyUse, zone: string): string {
   // DuckDB compares exact numbers of any two types exactly.
   if (value.type.kind === 'number' && type.kind === 'number') return value.sql;
   return type.kind === 'timestamp_tz' && value.type.kind === 'timestamp_ltz'
@@ -63,8 +83,13 @@ export function keyIn(value: Typed, type: SqlType, use: KeyUse, zone: string): s
     : keyOf(cast(value, type, zone), use);
 }
 
-export function comparable(values: readonly Typed[], use: KeyUse, zone: string): string[] {
-  const type = commonTypeOf(values);
+export function comparable(
+  values: readonly Typed[],
+  use: KeyUse,
+  zone: string,
+  type: SqlType = commonTypeOf(values),
+): string[] {
+  if (needsAllDigits(values)) return values.map((value) => sharing([value], (own) => withAllDigits(own, zone)).sql);
   return values.map((value) => keyIn(value, type, use, zone));
 }
 

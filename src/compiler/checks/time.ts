@@ -1,4 +1,5 @@
 // Time as SQL that never depends on the session's zone. A DATE or TIMESTAMP_NTZ is wall time in its column's zone.
+import { CLOCK } from '../../shared/sql/clock.js';
 import { literal, sql, type Sql } from '../../shared/sql/fragment.js';
 import { oneLine } from '../../shared/sql/rule-text.js';
 import { findUnquoted } from '../../shared/sql/scan.js';
@@ -30,11 +31,22 @@ export function timeAgo(column: Column, seconds: number, now: Sql): Sql {
 }
 
 /** As `timeAgo` and a period's `before` write it, and as authors and other tools do. */
-const LOOKING_BACK = /DATEADD\('?\w+'?, ?-\d+,(?: ?CONVERT_TIMEZONE\('[^']+',)?(?= ?CURRENT_TIMESTAMP\b)/i;
+const AGO = /(?:DATE|TIME|TIMESTAMP)ADD ?\('?\w+'? ?, ?- ?\d+ ?,/;
+
+/** A row's age. Freshness counts microseconds and periods count from a literal, and neither is a window. */
+const AGE = /(?:DATE|TIME|TIMESTAMP)DIFF ?\((?!MICROSECOND)'?\w+'? ?,(?! ?')(?:[^(),]|\([^()]*\))+,/;
+
+/** Today's rows. */
+const SAME_DAY = /\b(?:WHERE|AND) [^\s<>!=]+ ?=/;
+
+const LOOKING_BACK = new RegExp(
+  `(?:${AGO.source}|${AGE.source}|${SAME_DAY.source})(?: ?(?:CONVERT_TIMEZONE|DATE_TRUNC)\\('?[^',]+'?,)*(?= ?${CLOCK.source})`,
+  'i',
+);
 
 /** What precedes the clock wherever this SQL looks back from it. The runtime tells aged rows from mended ones by these. */
 export function windowStarts(parts: readonly (Sql | undefined)[]): string[] {
-  const texts = parts.map((part) => part?.text ?? '').filter((text) => /DATEADD/i.test(text));
+  const texts = parts.map((part) => part?.text ?? '').filter((text) => CLOCK.test(text));
   return [...new Set(texts.flatMap((text) => findUnquoted(oneLine(text), LOOKING_BACK)))];
 }
 

@@ -1,4 +1,7 @@
 // A rule can pass again while its data is no better. Its incident must not then be told as a recovery.
+import { CLOCK } from '../../shared/sql/clock.js';
+import { valueSqlOf } from '../../shared/sql/measuring.js';
+import { replaceTokens, replaceUnquoted } from '../../shared/sql/scan.js';
 import { DAYS_TO_LEARN_A_LEVEL } from './baseline.js';
 import { measureBySql } from './measure/by-sql.js';
 import type { LiveRule } from '../rules/rule.js';
@@ -20,23 +23,43 @@ function withoutBlanks(sql: string): string {
   return sql.replace(/\s/g, '');
 }
 
-/** A copy of the rule whose windows start where they started at the time `at`. */
+/** The clock's value at the time `at`, in the clock's own type. */
+function stopped(clock: string, at: number): string {
+  const instant = `TO_TIMESTAMP_${/^SYSD/i.test(clock) ? 'NTZ' : 'LTZ'}(${at}, 6)`;
+  return /_DATE/i.test(clock) ? `TO_DATE(${instant})` : instant;
+}
+
+/**
+ * A copy of the rule that sees the rows which it saw at the time `at`. Every clock in its filter is set back. Elsewhere
+ * only one that starts a window is, or else all newer rows would be in the future.
+ */
 function reachingBack(rule: LiveRule, at: number): LiveRule | undefined {
-  const windows = windowsOf(rule).map(withoutBlanks);
-  if (rule.method.by !== 'sql' || windows.length === 0) return undefined;
+  const { row } = rule;
+  const starts = windowsOf(rule).map(withoutBlanks);
   const rewrite = (sql: string): string =>
-    sql.replace(/CURRENT_TIMESTAMP\b(?:\s*\(\s*\d?\s*\))?/gi, (clock: string, place: number) => {
+    replaceTokens(sql, CLOCK, ({ kind, text, at: place }) => {
+      if (kind !== 'code') return text;
       const before = withoutBlanks(sql.slice(0, place));
-      return windows.some((start) => before.endsWith(start)) ? `TO_TIMESTAMP_LTZ(${at}, 6)` : clock;
+      const looksBack = /^\s*-/.test(sql.slice(place + text.length)) || starts.some((each) => before.endsWith(each));
+      return looksBack ? stopped(text, at) : text;
     });
-  return { ...rule, method: { by: 'sql', rewrite } };
+  const filterWith = (change: (clock: string) => string): string | undefined =>
+    row.filterSql && replaceUnquoted(row.filterSql, CLOCK, change);
+  let filterSql = filterWith((clock) => stopped(clock, at));
+  const sql = [valueSqlOf('', row), row.baseSql].join();
+  if (rule.method.by !== 'sql' || (filterSql === row.filterSql && rewrite(sql) === sql)) return undefined;
+  // New rows can mend a metric, such as freshness, so it keeps them. The brackets hide their clock from `rewrite`.
+  if (filterSql !== row.filterSql && (row.failsWhen ?? row.keySql) === undefined)
+    filterSql = `(${filterSql}) OR (${filterWith((clock) => `(${clock})`)})`;
+  return { ...rule, row: { ...row, filterSql }, method: { by: 'sql', rewrite } };
 }
 
 /** It still fails, and in the same direction, with the rows that have left its window since the incident opened. */
 function hasAgedOut(rule: LiveRule, openedAt: number, { metricCount: now = 0 }: Result, before?: number): boolean {
   const wide = reachingBack(rule, openedAt);
   const reading = wide === undefined ? undefined : measureBySql([wide], () => false).readings.get(wide);
-  if (reading?.value === undefined || judge(rule.criteria, reading).status !== 'FAILED') return false;
+  if (reading?.value === undefined || judge({ ...rule.criteria, onEmpty: 'pass' }, reading).status !== 'FAILED')
+    return false;
   return before === undefined || (reading.value - now) * (before - now) >= 0;
 }
 

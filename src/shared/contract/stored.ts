@@ -76,7 +76,7 @@ export interface RuleSpec extends MeasureOptions {
   readonly reads?: readonly string[];
   /** The result can change while no known table does: the rule reads the clock, or SQL that we cannot see into. */
   readonly volatile?: true;
-  /** What precedes CURRENT_TIMESTAMP wherever the rule's SQL looks back from it: `DATEADD(SECOND, -3600,`. */
+  /** What precedes the clock wherever the rule's SQL looks back from it: `DATEADD(SECOND, -3600,`. */
   readonly windows?: readonly string[];
   /** It is measured by the stretches of an incremental table. */
   readonly incremental?: true;

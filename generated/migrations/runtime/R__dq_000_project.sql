@@ -2,7 +2,7 @@
 --
 -- Project: sales-quality
 -- A home schema belongs to the first project that deploys there, and this file refuses any other.
--- It changes with every other file of the runtime (E55E0B6D), so that schemachange runs it before them.
+-- It changes with every other file of the runtime (E49990A6), so that schemachange runs it before them.
 
 EXECUTE IMMEDIATE
 $$

@@ -1259,6 +1259,8 @@ function acceptedBeforehand(loaded, result) {
 	return allOf(taken.ok, taken.value) ? `was accepted beforehand by ${announced.by}` : undefined
 }
 
+const CLOCK = /\b(?:CURRENT_DATE|(?:CURRENT_|LOCAL|SYS)TIMESTAMP|(?:SYS|GET)DATE(?=\s*\())\b(?:\s*\([\s\d]*\))?/i
+
 const MAX_STATEMENT_CHARACTERS = 400000
 
 const MAX_QUESTIONS = 500
@@ -1416,21 +1418,35 @@ function withoutBlanks(sql) {
 	return sql.replace(/\s/g, '')
 }
 
+function stopped(clock, at) {
+	const instant = `TO_TIMESTAMP_${/^SYSD/i.test(clock) ? 'NTZ' : 'LTZ'}(${at}, 6)`
+	return /_DATE/i.test(clock) ? `TO_DATE(${instant})` : instant
+}
+
 function reachingBack(rule, at) {
-	const windows = windowsOf(rule).map(withoutBlanks)
-	if (rule.method.by !== 'sql' || windows.length === 0) return undefined
+	const {row} = rule
+	const starts = windowsOf(rule).map(withoutBlanks)
 	const rewrite = sql =>
-		sql.replace(/CURRENT_TIMESTAMP\b(?:\s*\(\s*\d?\s*\))?/gi, (clock, place) => {
+		replaceTokens(sql, CLOCK, ({kind, text, at: place}) => {
+			if (kind !== 'code') return text
 			const before = withoutBlanks(sql.slice(0, place))
-			return windows.some(start => before.endsWith(start)) ? `TO_TIMESTAMP_LTZ(${at}, 6)` : clock
+			const looksBack = /^\s*-/.test(sql.slice(place + text.length)) || starts.some(each => before.endsWith(each))
+			return looksBack ? stopped(text, at) : text
 		})
-	return Object.assign({}, rule, {method: {by: 'sql', rewrite}})
+	const filterWith = change => andThen(row.filterSql, () => replaceUnquoted(row.filterSql, CLOCK, change))
+	let filterSql = filterWith(clock => stopped(clock, at))
+	const sql = [valueSqlOf('', row), row.baseSql].join()
+	if (rule.method.by !== 'sql' || andThen(filterSql === row.filterSql, () => rewrite(sql) === sql)) return undefined
+	if (filterSql !== row.filterSql)
+		if (ifNull(row.failsWhen, row.keySql) === undefined) filterSql = `(${filterSql}) OR (${filterWith(clock => `(${clock})`)})`
+	return Object.assign({}, rule, {row: Object.assign({}, row, {filterSql}), method: {by: 'sql', rewrite}})
 }
 
 function hasAgedOut(rule, openedAt, {metricCount: now = 0}, before) {
 	const wide = reachingBack(rule, openedAt)
 	const reading = wide === undefined ? undefined : measureBySql([wide], () => false).readings.get(wide)
-	if (maybe(reading).value === undefined || judge(rule.criteria, reading).status !== 'FAILED') return false
+	if (maybe(reading).value === undefined || andThen(reading.rows === 0, () => rule.criteria.onEmpty === 'fail')) return false
+	if (judge(rule.criteria, reading).status !== 'FAILED') return false
 	return before === undefined || (reading.value - now) * (before - now) >= 0
 }
 

@@ -58,8 +58,9 @@ function reachingBack(rule: LiveRule, at: number): LiveRule | undefined {
 function hasAgedOut(rule: LiveRule, openedAt: number, { metricCount: now = 0 }: Result, before?: number): boolean {
   const wide = reachingBack(rule, openedAt);
   const reading = wide === undefined ? undefined : measureBySql([wide], () => false).readings.get(wide);
-  if (reading?.value === undefined || judge({ ...rule.criteria, onEmpty: 'pass' }, reading).status !== 'FAILED')
-    return false;
+  // Where there was no row, none has aged out.
+  if (reading?.value === undefined || (reading.rows === 0 && rule.criteria.onEmpty === 'fail')) return false;
+  if (judge(rule.criteria, reading).status !== 'FAILED') return false;
   return before === undefined || (reading.value - now) * (before - now) >= 0;
 }
 

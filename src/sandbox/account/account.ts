@@ -86,8 +86,9 @@ export class AccountState implements CoreAccount {
 
   rowCounts(tables: readonly Table[]): number[] {
     const stale = tables.filter((table) => !this.counted.has(table));
-    const counts = this.engine.runAll(stale.map((table) => `SELECT count(*) FROM ${this.storage.source(table)}`));
-    stale.forEach((table, index) => this.counted.set(table, Number(counts[index]?.[0]?.[0])));
+    for (const table of stale) {
+      this.counted.set(table, Number(this.engine.run(`SELECT count(*) FROM ${this.storage.source(table)}`)[0]?.[0]));
+    }
     return tables.map((table) => this.counted.get(table) ?? 0);
   }
 

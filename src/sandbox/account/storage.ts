@@ -159,7 +159,7 @@ export class Storage {
     // Whoever holds the lock must see these rows too, and must not lose them when it commits its copy.
     const copy = this.lockHolder(table)?.drafts.get(table);
     for (const target of copy ? [this.nameOf(table), copy.name] : [this.nameOf(table)]) {
-      this.engine.run(`INSERT INTO ${target} FROM ${draft.name}`);
+      this.engine.write(target, { inserted: `FROM ${draft.name}` });
     }
     this.engine.drop(draft.name);
   }

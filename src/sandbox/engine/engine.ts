@@ -3,15 +3,16 @@ import { EngineError, type TextRows } from './bridge.js';
 import { Database } from './database.js';
 import type { EngineColumn } from './held-rows.js';
 import { Plans } from './plans.js';
-import { Tables } from './tables.js';
+import { Tables, type Changes, type Counts } from './tables.js';
 
 /** Runs DuckDB SQL on the tables of one sandbox, which are named `table_N`, `draft_N` or `view_N`. */
 export interface Engine {
+  /** Runs a statement that changes no table. */
   run(sql: string): TextRows;
   /** The rows of `project(query)`, which must make one row of each row of the query. */
   read(query: string, project: (query: string) => string): TextRows;
-  /** Runs all of the statements or none, and gives the rows of each. */
-  runAll(statements: readonly string[]): TextRows[];
+  /** Makes all of the changes or none. */
+  write(name: string, changes: Changes): Counts;
   /** Creates a table, with the rows of the query if there is one, and says how many those are. */
   create(name: string, columns: readonly EngineColumn[], query?: string): number;
   /** The query may read files, but no table. */
@@ -49,7 +50,7 @@ export function openEngine(setup: readonly string[], toError: (message: string) 
   return {
     run: (sql) => guarded(() => tables.run(sql)),
     read: (query, project) => guarded(() => tables.read(query, project)),
-    runAll: (statements) => guarded(() => tables.runAll(statements)),
+    write: (name, changes) => guarded(() => tables.write(name, changes)),
     create: (name, columns, query) => guarded(() => tables.create(name, columns, query)),
     createView: (name, columns, query) => guarded(() => tables.createView(name, columns, query)),
     drop: (name) => guarded(() => tables.drop(name)),

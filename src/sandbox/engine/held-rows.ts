@@ -20,7 +20,8 @@ export class HeldRows {
   private constructor(readonly rows: readonly string[]) {}
 
   /** Undefined if they are too many to hold. */
-  static of(rows: readonly string[]): HeldRows | undefined {
+  static of(rows: readonly string[] | undefined): HeldRows | undefined {
+    if (!rows) return undefined;
     const characters = rows.reduce((sum, row) => sum + row.length, 0);
     return rows.length <= MAX_HELD_ROWS && characters <= MAX_HELD_CHARACTERS ? new HeldRows(rows) : undefined;
   }
@@ -34,15 +35,19 @@ export function canHold(columns: readonly EngineColumn[]): boolean {
   return columns.length > 0 && columns.every(({ type }) => EXACT_AS_TEXT.test(type));
 }
 
-/** A query of the rows that a table with these columns would get from `query`, up to one more than can be held. */
-export function encoding(columns: readonly EngineColumn[], query: string): string {
+/**
+ * A query of the rows that a table with these columns would get from `query`, up to one more than can be held.
+ * `leading` names the columns that `query` has before those, which are given as they are.
+ */
+export function encoding(columns: readonly EngineColumn[], query: string, leading: readonly string[] = []): string {
   const cells = columns.map(({ type }, index) => {
     const value = `CAST(c${index} AS ${type})`;
     if (type === 'VARCHAR') return value;
     return `CAST(${type === 'TIMESTAMPTZ' ? `epoch_us(${value})` : value} AS VARCHAR)`;
   });
-  const names = columns.map((_, index) => `c${index}`);
-  return `SELECT to_json([${cells.join()}]) FROM (${query}) AS held(${names.join()}) LIMIT ${MAX_HELD_ROWS + 1}`;
+  const names = [...leading, ...columns.map((_, index) => `c${index}`)];
+  const items = [...leading, `to_json([${cells.join()}])`];
+  return `SELECT ${items.join()} FROM (${query}) AS held(${names.join()}) LIMIT ${MAX_HELD_ROWS + 1}`;
 }
 
 /** A query of the rows in `json`, which is SQL for the text of `HeldRows.json`. */

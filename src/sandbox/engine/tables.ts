@@ -12,11 +12,19 @@ interface Table {
   stored: 'nothing' | 'old rows' | 'rows' | 'view';
 }
 
+/** Queries that read a table as it was before the changes. */
+export interface Changes {
+  /** The rows to add. */
+  readonly inserted?: string | undefined;
+  /** Once for each row that changes: its rowid, whether it stays, and its new cells. */
+  readonly changed?: string | undefined;
+}
+
+export type Counts = Readonly<Record<'insert' | 'update' | 'delete', number>>;
+
 const MAX_BRANCHES = 50;
 
 const QUERY = /^\(*(?:SELECT|WITH|FROM)\b/;
-const WRITE = /^(INSERT INTO|DELETE FROM|UPDATE|MERGE INTO) (\w+)/;
-const DELETE = /^DELETE FROM (\w+ AS (\w+))( USING | WHERE |$)/;
 
 /**
  * The tables of one sandbox. Small ones are held here and passed to queries as values, so that plans can be kept.
@@ -31,7 +39,7 @@ export class Tables {
   ) {}
 
   run(sql: string): TextRows {
-    return (QUERY.test(sql) ? this.query(sql) : this.write(sql)) ?? this.runStored([sql])[0] ?? [];
+    return (QUERY.test(sql) ? this.query(sql) : undefined) ?? this.runStored([sql])[0] ?? [];
   }
 
   /** Each branch of a UNION ALL has its own plan, and is not run again while its own tables are unchanged. */
@@ -44,14 +52,14 @@ export class Tables {
     return (results ?? this.runStored([project(query)])).flat();
   }
 
-  runAll(statements: readonly string[]): TextRows[] {
-    const needsNoTransaction = statements.slice(0, -1).every((sql) => QUERY.test(sql));
-    return needsNoTransaction ? statements.map((sql) => this.run(sql)) : this.runStored(statements);
+  write(name: string, changes: Changes): Counts {
+    const table = this.named(name);
+    return this.writeHeld(table, changes) ?? this.writeStored(name, table, changes);
   }
 
   create(name: string, columns: readonly EngineColumn[], query?: string): number {
     const table: Table = { columns, held: canHold(columns) ? HeldRows.NONE : undefined, stored: 'nothing' };
-    const held = table.held && query !== undefined ? this.extended(table, query) : table.held;
+    const held = table.held && query !== undefined ? HeldRows.of(this.rowsFor(table, query)) : table.held;
     if (held) {
       this.tables.set(name, { ...table, held });
       return held.rows.length;
@@ -90,51 +98,52 @@ export class Tables {
     return shape && this.plans.run([shape])?.[0];
   }
 
-  /** Runs an INSERT or a DELETE on a held table as a query, and gives the count as DuckDB would. */
-  private write(sql: string): TextRows | undefined {
-    const [head = '', verb, name = ''] = WRITE.exec(sql) ?? [];
-    const table = this.tables.get(name);
-    const before = table?.held;
-    if (!before) return undefined;
-    const after =
-      verb === 'INSERT INTO'
-        ? this.extended(table, withoutPrefix(sql.slice(head.length + 1), `(${namesOf(table.columns)}) `))
-        : this.reduced(before, sql);
+  private writeHeld(table: Table, { inserted, changed }: Changes): Counts | undefined {
+    const { columns, held } = table;
+    if (!held) return undefined;
+    const added = inserted === undefined ? [] : this.rowsFor(table, inserted);
+    const edits = changed === undefined ? [] : this.query(encoding(columns, changed, ['id', 'stays']));
+    if (!added || !edits) return undefined;
+    const edited = new Map(edits.map(([id, stays, row]) => [Number(id), stays === 'true' ? [String(row)] : []]));
+    const after = HeldRows.of([...held.rows.flatMap((row, id) => edited.get(id) ?? row), ...added]);
     if (!after) return undefined;
-    const count = Math.abs(after.rows.length - before.rows.length);
-    if (count > 0) {
+    if (added.length + edits.length > 0) {
       table.held = after;
       if (table.stored === 'rows') table.stored = 'old rows';
     }
-    return [[String(count)]];
+    const update = edits.filter(([, stays]) => stays === 'true').length;
+    return { insert: added.length, update, delete: edits.length - update };
   }
 
-  private extended({ columns, held }: Table, query: string): HeldRows | undefined {
-    if (!held || !QUERY.test(query)) return undefined;
-    const whole = this.tables.get(withoutPrefix(query, 'FROM '));
+  private writeStored(name: string, table: Table, { inserted, changed }: Changes): Counts {
+    const { columns } = table;
+    const cells = columns.map((_, index) => `c${index}`);
+    const settings = columns.map((column, index) => `${column.name} = edits.c${index}`);
+    const edit = (sql: string): string | undefined => changed && sql;
+    const steps = {
+      find: edit(`CREATE OR REPLACE TABLE edits AS FROM (${changed}) AS edits(id, stays, ${cells.join()})`),
+      insert: inserted && `INSERT INTO ${name} ${inserted}`,
+      update: edit(`UPDATE ${name} SET ${settings.join()} FROM edits WHERE ${name}.rowid = edits.id AND edits.stays`),
+      delete: edit(`DELETE FROM ${name} USING edits WHERE ${name}.rowid = edits.id AND NOT edits.stays`),
+      end: edit('DROP TABLE edits'),
+    };
+    const statements = Object.values(steps).filter((sql) => sql !== undefined);
+    const results = this.runStored(statements);
+    if (table.held) table.held = HeldRows.of(this.database.run(encoding(columns, `FROM ${name}`)).map(String));
+    const count = (sql?: string): number => Number(sql === undefined ? 0 : results[statements.indexOf(sql)]?.[0]?.[0]);
+    return { insert: count(steps.insert), update: count(steps.update), delete: count(steps.delete) };
+  }
+
+  /** The rows of a query as this table would hold them, if they can be had without the database. */
+  private rowsFor({ columns }: Table, query: string): readonly string[] | undefined {
+    const whole = this.tables.get(query.replace(/^FROM /, ''));
     const isAlike = whole?.columns.map(({ type }) => type).join() === columns.map(({ type }) => type).join();
-    const added = (isAlike ? whole?.held?.rows : undefined) ?? this.query(encoding(columns, query))?.map(String);
-    return added && HeldRows.of([...held.rows, ...added]);
-  }
-
-  private reduced({ rows }: HeldRows, sql: string): HeldRows | undefined {
-    const [head, target, alias, keyword] = DELETE.exec(sql) ?? [];
-    if (head === undefined) return undefined;
-    const rest = `${keyword === ' USING ' ? ', ' : keyword}${sql.slice(head.length)}`;
-    const found = this.query(`SELECT DISTINCT ${alias}.rowid FROM ${target}${rest}`);
-    const deleted = new Set(found?.map(Number));
-    return found && HeldRows.of(rows.filter((_, index) => !deleted.has(index)));
+    return (isAlike ? whole?.held?.rows : undefined) ?? this.query(encoding(columns, query))?.map(String);
   }
 
   private runStored(statements: readonly string[]): TextRows[] {
     this.store(statements.flatMap(tablesIn));
-    const results = this.database.runAll(statements);
-    const changed = statements.flatMap((sql) => (QUERY.test(sql) ? [] : (WRITE.exec(sql)?.[2] ?? tablesIn(sql))));
-    for (const name of new Set(changed)) {
-      const table = this.tables.get(name);
-      if (table?.held) table.held = HeldRows.of(this.database.run(encoding(table.columns, `FROM ${name}`)).map(String));
-    }
-    return results;
+    return this.database.runAll(statements);
   }
 
   /** Brings the database's copies of these tables up to date. */
@@ -164,8 +173,4 @@ function definition(name: string, columns: readonly EngineColumn[]): string {
 
 function namesOf(columns: readonly EngineColumn[]): string {
   return columns.map((column) => column.name).join(', ');
-}
-
-function withoutPrefix(text: string, prefix: string): string {
-  return text.startsWith(prefix) ? text.slice(prefix.length) : text;
 }

@@ -8,7 +8,6 @@ import { translateValue } from './expression.js';
 import { NULL } from './literals.js';
 import { raise } from './runtime-errors.js';
 import { invalidIdentifier, rootScope, type Scope } from './scope.js';
-import { encodeIdentifier } from './storage.js';
 import { type Typed, typed } from './typed.js';
 
 export function coerceTo(value: Typed, { name, type }: TableColumn, zone: string): Typed {
@@ -50,10 +49,6 @@ export function checkWidth(columns: readonly TableColumn[], width: number): void
   if (width === columns.length) return;
   const detail = `Insert value list does not match column list expecting ${columns.length} but got ${width}`;
   throw compilationError('002020', '21S01', detail);
-}
-
-export function columnList(table: StoredTable): string {
-  return `(${table.columns.map((column) => encodeIdentifier(column.name)).join(', ')})`;
 }
 
 /** A value for every column of the table: the one given, or else its default. */

@@ -1,23 +1,27 @@
+import type { Changes } from '../engine/tables.js';
 import type { Assignment, Dml, Expr, MergeClause } from '../syntax/ast.js';
 import { compilationError } from '../syntax/errors.js';
-import { assign, checkWidth, coerceTo, columnList, targetColumns, valueOrDefault, wholeRow } from './assignment.js';
+import { findNodes } from '../syntax/walk.js';
+import { assign, checkWidth, coerceTo, targetColumns, valueOrDefault, wholeRow } from './assignment.js';
 import { isTemporal } from './convert/cast.js';
-import type { DmlStep, Environment, StoredTable, TableColumn, TranslatedDml, TranslatedQuery } from './environment.js';
+import type { Environment, StoredTable, TableColumn, TranslatedQuery } from './environment.js';
 import { translatePredicate } from './expression.js';
 import { bindTable, translateFrom, translateSource } from './from.js';
 import { resolveName } from './names.js';
 import { positional, projection } from './projection.js';
 import { translateSubquery } from './query.js';
 import { valuesQuery } from './relations.js';
-import { raise } from './runtime-errors.js';
+import { misplacedWindow, raise } from './runtime-errors.js';
 import { rootScope, type Scope } from './scope.js';
 import { clause } from './select.js';
 import { encodeIdentifier } from './storage.js';
-import type { Typed } from './typed.js';
+import { stored, type Typed } from './typed.js';
 
 type Of<Kind extends Dml['kind']> = Extract<Dml, { kind: Kind }>;
 
 const TARGET = 'target';
+const ROWID = `${TARGET}.rowid`;
+const IS_FIRST = 'row_number() OVER (PARTITION BY id) = 1';
 const NOT_GIVEN: Expr = { kind: 'default' };
 
 function translateRow(row: readonly Expr[], columns: readonly TableColumn[], scope: Scope): Typed[] {
@@ -45,86 +49,87 @@ function insertedRows({ query }: Of<'insert'>, columns: readonly TableColumn[], 
 }
 
 /** For OVERWRITE, the account gives an empty table as the target. */
-function insert(dml: Of<'insert'>, table: StoredTable, scope: Scope): DmlStep {
+function insert(dml: Of<'insert'>, table: StoredTable, scope: Scope): string {
   const columns = targetColumns(table, dml.columns);
   const source = insertedRows(dml, columns, scope);
-  const rows = projection(wholeRow(table, columns, positional(source.columns), scope.env), source);
-  return { sql: `INSERT INTO ${table.sql} ${columnList(table)} ${rows}`, effect: 'insert' };
+  return projection(wholeRow(table, columns, positional(source.columns), scope.env), source);
 }
 
-function setClause(assignments: readonly Assignment[], table: StoredTable, scope: Scope): string {
-  const columns = targetColumns(
-    table,
-    assignments.map((assignment) => assignment.column),
-  );
-  const settings = columns.map((column, index) => {
-    const value = valueOrDefault(assignments[index]?.value ?? NOT_GIVEN, column, scope);
-    return `${encodeIdentifier(column.name)} = ${assign(value, column, scope.env.timeZone).sql}`;
+/** In the columns' own types, so that no branch of a union changes those of another. */
+function cellList(table: StoredTable, cells: readonly (string | undefined)[]): string {
+  return table.columns.map(({ type }, index) => stored(cells[index] ?? 'NULL', type).sql).join(', ');
+}
+
+/** The select list of `Changes.changed`. Without assignments, the row is deleted. */
+function changedRow(table: StoredTable, assignments: readonly Assignment[] | undefined, scope: Scope): string {
+  if (assignments === undefined) return `${ROWID} AS id, false AS stays, ${cellList(table, [])}`;
+  if (findNodes(assignments, (node) => node.kind === 'call' && node.over !== undefined).length > 0) {
+    throw misplacedWindow();
+  }
+  const names = assignments.map(({ column }) => column);
+  const assigned = targetColumns(table, names);
+  const cells = table.columns.map((column) => {
+    const value = assignments[assigned.indexOf(column)]?.value;
+    if (value === undefined) return `${TARGET}.${encodeIdentifier(column.name)}`;
+    return assign(valueOrDefault(value, column, scope), column, scope.env.timeZone).sql;
   });
-  return `SET ${settings.join(', ')}`;
+  return `${ROWID} AS id, true AS stays, ${cellList(table, cells)}`;
 }
 
-function change(dml: Of<'update' | 'delete'>, table: StoredTable, qualifier: readonly string[], root: Scope): DmlStep {
+function change(dml: Of<'update' | 'delete'>, table: StoredTable, qualifier: readonly string[], root: Scope): string {
   const target = bindTable(table, TARGET, qualifier);
   const from = dml.from && translateFrom(dml.from, root);
   const scope = { ...root, columns: [...target.columns, ...(from?.columns ?? [])] };
-  const [head, keyword] =
-    dml.kind === 'update'
-      ? [`UPDATE ${target.sql} ${setClause(dml.assignments, table, scope)}`, 'FROM']
-      : [`DELETE FROM ${target.sql}`, 'USING'];
-  return {
-    sql: `${head}${from ? ` ${keyword} ${from.sql}` : ''}${clause('WHERE', dml.where, scope)}`,
-    effect: dml.kind,
-  };
+  const row = changedRow(table, dml.kind === 'update' ? dml.assignments : undefined, scope);
+  const rows = `SELECT ${row} FROM ${target.sql}${from ? `, ${from.sql}` : ''}${clause('WHERE', dml.where, scope)}`;
+  return from ? `FROM (${rows}) QUALIFY ${IS_FIRST}` : rows;
 }
 
-function mergeClause(when: MergeClause, table: StoredTable, scope: Scope): string {
-  const test = `MATCHED${clause('AND', when.condition, scope)} THEN`;
-  if (when.kind === 'delete') return `WHEN ${test} DELETE`;
-  if (when.kind === 'update') return `WHEN ${test} UPDATE ${setClause(when.assignments, table, scope)}`;
-  const columns = targetColumns(table, when.columns);
-  const row = wholeRow(table, columns, translateRow(when.values, columns, scope), scope.env);
-  return `WHEN NOT ${test} INSERT ${columnList(table)} VALUES (${row.join(', ')})`;
-}
-
-function checkReachable(clauses: readonly MergeClause[]): void {
+/** The union of what `select` gives for each clause, on the rows for which that clause is the first to apply. */
+function byClause<When extends MergeClause>(
+  clauses: readonly When[],
+  scope: Scope,
+  select: (when: When) => string,
+): string | undefined {
   if (clauses.slice(0, -1).some((when) => !when.condition)) {
     throw compilationError('002089', '42601', 'Unreachable merge case.');
   }
+  const tests = clauses.map(({ condition }) => (condition ? translatePredicate(condition, scope) : 'true'));
+  const branches = clauses.map((when, index) => {
+    const earlier = tests.slice(0, index).map((test) => `(${test}) IS NOT TRUE AND `);
+    return `(${select(when)} WHERE ${earlier.join('')}(${tests[index]}))`;
+  });
+  return branches.join(' UNION ALL ') || undefined;
 }
 
-function merge(dml: Of<'merge'>, table: StoredTable, qualifier: readonly string[], root: Scope): DmlStep[] {
-  const matched = dml.clauses.filter((when) => when.kind !== 'insert');
-  checkReachable(matched);
-  checkReachable(dml.clauses.filter((when) => when.kind === 'insert'));
+function merge(dml: Of<'merge'>, table: StoredTable, qualifier: readonly string[], root: Scope): Changes {
   const target = bindTable(table, TARGET, qualifier);
   const source = translateSource(dml.source, root);
-  const scope = { ...root, columns: [...target.columns, ...source.columns] };
-  const on = translatePredicate(dml.on, scope);
-  const clauses = dml.clauses.map((when) =>
-    mergeClause(when, table, when.kind === 'insert' ? { ...root, columns: source.columns } : scope),
-  );
-  const step: DmlStep = {
-    sql: `MERGE INTO ${target.sql} USING ${source.sql} ON ${on} ${clauses.join(' ')} RETURNING merge_action`,
-    effect: 'merge',
-  };
-  if (!matched.some((when) => when.kind === 'update')) return [step];
-  const branches = matched.map(
-    ({ kind, condition }) =>
-      `WHEN ${condition ? translatePredicate(condition, scope) : 'true'} THEN ${kind === 'update'}`,
-  );
-  const updates = `CASE ${branches.join(' ')} END`;
+  const both = { ...root, columns: [...target.columns, ...source.columns] };
+  const alone = { ...root, columns: source.columns };
+  const join = `JOIN ${target.sql} ON ${translatePredicate(dml.on, both)}`;
+  const matched = dml.clauses.filter((when) => when.kind !== 'insert');
+  const changed = byClause(matched, both, (when) => {
+    const row = changedRow(table, when.kind === 'update' ? when.assignments : undefined, both);
+    return `SELECT ${row} FROM ${source.sql} ${join}`;
+  });
+  const unmatched = dml.clauses.filter((when) => when.kind === 'insert');
+  const inserted = byClause(unmatched, alone, (when) => {
+    const columns = targetColumns(table, when.columns);
+    const row = wholeRow(table, columns, translateRow(when.values, columns, alone), root.env);
+    return `SELECT ${cellList(table, row)} FROM ${source.sql} ANTI ${join}`;
+  });
+  // Several source rows may delete a row, but none may update one that another changes.
   const failure = raise('100090', '42P18', 'Duplicate row detected during DML action');
-  const clashes = `SELECT 1 FROM ${target.sql} JOIN ${source.sql} ON ${on} GROUP BY ${TARGET}.rowid HAVING count(${updates}) > 1 AND bool_or(${updates})`;
-  return [{ sql: `SELECT CASE WHEN EXISTS (${clashes}) THEN ${failure} END`, effect: 'none' }, step];
+  const once = `CASE WHEN ${IS_FIRST} THEN true WHEN bool_or(stays) OVER (PARTITION BY id) THEN ${failure} END`;
+  return { inserted, changed: changed && `FROM (${changed}) QUALIFY ${once}` };
 }
 
-export function translateDml(dml: Dml, env: Environment): TranslatedDml {
+export function translateDml(dml: Dml, env: Environment): Changes {
   const name = resolveName(dml.table, env);
   const table = env.target(name);
   const scope = rootScope(env);
-  if (dml.kind === 'insert') return { table: name, steps: [insert(dml, table, scope)] };
+  if (dml.kind === 'insert') return { inserted: insert(dml, table, scope) };
   const qualifier = dml.alias === undefined ? name : [dml.alias];
-  const steps = dml.kind === 'merge' ? merge(dml, table, qualifier, scope) : [change(dml, table, qualifier, scope)];
-  return { table: name, steps };
+  return dml.kind === 'merge' ? merge(dml, table, qualifier, scope) : { changed: change(dml, table, qualifier, scope) };
 }

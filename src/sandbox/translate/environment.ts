@@ -91,15 +91,3 @@ export interface Environment {
 
 /** Gives a value to a bare name such as `total` or `rec.id`, outside the subqueries of a standalone expression. */
 export type Variables = (name: readonly string[]) => TypedValue | undefined;
-
-export interface DmlStep {
-  readonly sql: string;
-  /** `merge` returns a row per changed row, holding INSERT, UPDATE or DELETE; the others but `none` return a count. */
-  readonly effect: 'insert' | 'update' | 'delete' | 'merge' | 'none';
-}
-
-export interface TranslatedDml {
-  readonly table: readonly string[];
-  /** To be run in order on one connection, all or none. */
-  readonly steps: readonly DmlStep[];
-}

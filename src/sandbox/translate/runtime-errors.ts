@@ -26,6 +26,14 @@ export function raiseUnsupported(what: string): string {
   return raise(code, sqlState, message);
 }
 
+export function misplacedWindow(): SnowflakeError {
+  return compilationError(
+    '002037',
+    '42601',
+    'Window function appears outside of SELECT, QUALIFY, and ORDER BY clauses.',
+  );
+}
+
 type Rule = readonly [pattern: RegExp, error: (detail: string) => SnowflakeError];
 
 const RULES: readonly Rule[] = [
@@ -56,11 +64,7 @@ const RULES: readonly Rule[] = [
     /aggregate function calls cannot be nested/,
     () => compilationError('002035', '42601', 'Aggregate functions cannot be nested'),
   ],
-  [
-    /cannot contain window function|window function calls cannot be nested/,
-    () =>
-      compilationError('002037', '42601', 'Window function appears outside of SELECT, QUALIFY, and ORDER BY clauses.'),
-  ],
+  [/cannot contain window function|window function calls cannot be nested/, misplacedWindow],
   [
     /at least one window function must appear/,
     () => compilationError('002038', '42601', 'found QUALIFY clause but no window function.'),

@@ -30,6 +30,8 @@ export function storageType(type: SqlType): string {
 
 /** A quoted DuckDB name. DuckDB ignores case even in quotes, so lower-case letters are marked. */
 export function encodeIdentifier(name: string): string {
+  // A column of that name would hide DuckDB's own, by which rows are changed.
+  if (name === 'ROWID') return '"ROWID^"';
   const marked = name.replace(/[a-z^]/g, '^$&').replaceAll('\0', '^0');
   return `"${marked.replaceAll('"', '""') || '^'}"`;
 }

@@ -43,6 +43,20 @@ test.each([0, MAX_HELD_ROWS - 1, MAX_HELD_ROWS + 1])('the same query follows eac
   }
 });
 
+test.each([0, MAX_HELD_ROWS])('MERGE and UPDATE read the old rows, and change each once, beside %i others', (count) => {
+  const db = freshSandbox(`CREATE TABLE T AS SELECT 0::INT AS N, 0::INT AS ROWID FROM ${generated(count)};
+    INSERT INTO T VALUES (1, 0), (2, 0), (2, 0), (3, 0)`);
+  const merge = (clauses: string) =>
+    `MERGE INTO T USING (SELECT N + 1 AS M FROM T WHERE N > 0) ON N = M ${clauses} WHEN NOT MATCHED THEN INSERT VALUES (M, 9)`;
+  const changed = () => rows(db, 'SELECT N, ROWID FROM T WHERE N <> 0 ORDER BY 1').map(String);
+  expect(failure(db, merge('WHEN MATCHED THEN UPDATE SET N = 7')).code).toBe('100090');
+  expect(failure(db, 'UPDATE T SET N = ROW_NUMBER() OVER (ORDER BY N)').code).toBe('002037');
+  expect(changed()).toEqual(['1,0', '2,0', '2,0', '3,0']);
+  expect(rows(db, merge('WHEN MATCHED AND M = 3 THEN DELETE WHEN MATCHED THEN UPDATE SET N = 4'))).toEqual([[1, 2, 1]]);
+  expect(db.execute('UPDATE T SET ROWID = ROWID + 1 FROM (VALUES (4), (4)) v (M) WHERE N = M').rowsAffected).toBe(3);
+  expect(changed().sort()).toEqual(['1,0', '4,1', '4,1', '4,10']);
+});
+
 test('a DELETE counts each row once, and a write that fails changes nothing', () => {
   const db = freshSandbox('CREATE TABLE T (N INT NOT NULL); INSERT INTO T VALUES (1), (1), (2)');
   expect(db.execute('DELETE FROM T USING (VALUES (1), (1), (1)) v (M) WHERE N = M').rowsAffected).toBe(2);

@@ -1,3 +1,4 @@
+import type { Counts } from '../../engine/tables.js';
 import type { Dml, ObjectName } from '../../syntax/ast.js';
 import { parseObjectName } from '../../syntax/call.js';
 import type { Cursor } from '../../syntax/cursor.js';
@@ -10,8 +11,6 @@ import type { Outcome } from '../context.js';
 import type { Execution, CoreStatement } from '../core.js';
 import { missing, storedTable } from '../environment.js';
 import { formatName, type Table } from '../relation.js';
-
-type Counts = Record<'insert' | 'update' | 'delete', number>;
 
 const HEADINGS = {
   insert: 'number of rows inserted',
@@ -65,17 +64,11 @@ function runDml(execution: Execution, dml: Dml): Outcome {
   const mode = dml.kind !== 'insert' ? 'change' : dml.overwrite ? 'overwrite' : 'insert';
   const privileges = [...effectsOf(dml), ...(mode === 'overwrite' ? ['delete'] : [])].map((each) => each.toUpperCase());
   const table = beginWriting(execution, dml.table, dml.kind.toUpperCase(), privileges);
-  const counts: Counts = { insert: 0, update: 0, delete: 0 };
+  let counts: Counts = { insert: 0, update: 0, delete: 0 };
   const rowsAffected = storage.write(table, mode, execution.site.frame.transaction, (target) => {
     const environment = { ...execution.environment, target: () => storedTable(table, target) };
     // To overwrite, the storage gives an empty target, so the query still reads the old rows.
-    const { steps } = translateDml(dml, environment);
-    const results = engine.runAll(steps.map((step) => step.sql));
-    steps.forEach(({ effect }, index) => {
-      const rows = results[index] ?? [];
-      if (effect === 'merge') for (const [action] of rows) counts[action?.toLowerCase() as keyof Counts]++;
-      else if (effect !== 'none') counts[effect] += Number(rows[0]?.[0]);
-    });
+    counts = engine.write(target, translateDml(dml, environment));
     return counts.insert + counts.update + counts.delete;
   });
   return { ...report(dml, counts), rowsAffected };

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { packagePath } from '../compiler/load/assets.js';
+import { startWorker } from '../compiler/load/thread.js';
 import { loadWithBytecode } from './bytecode.js';
 import type * as Program from './program.js';
 
@@ -8,8 +9,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
+// Most commands run the rule files, and the worker for that can start while the program loads.
+const worker = startWorker();
 const args = process.argv.slice(2);
 const program = loadWithBytecode(packagePath('dist/cli/program.cjs'), args[0] ?? '');
-await (program.exports as typeof Program).run(args);
+const { keepSpare, run } = program.exports as typeof Program;
+keepSpare(worker);
+await run(args);
 // Help, or a refusal, runs too little of the program for its bytecode to be worth keeping.
 if (process.exitCode === 0 || process.exitCode === 1) program.save();

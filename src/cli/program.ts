@@ -1,10 +1,12 @@
 // The command line. It is bundled, and main.ts starts the bundle.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import yargs, { type Argv } from 'yargs';
+import yargs from 'yargs';
 import { packagePath } from '../compiler/load/assets.js';
-import { type Command, type CommonOptions, explain, UsageError } from './command.js';
+import { type Command, explain, UsageError } from './command.js';
 import { printError } from './print.js';
+
+export { keepSpare } from '../compiler/load/thread.js';
 
 const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   init: () => import('./init.js'),
@@ -31,7 +33,7 @@ function givenOnce(args: Record<string, unknown>, declared: object): true | stri
 
 async function dispatch(args: string[]): Promise<void> {
   const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
-  const parser: Argv<CommonOptions> = yargs(args)
+  const parser = yargs(args)
     .scriptName('snowsteward')
     .usage('Typed data-quality rules in, reviewable Snowflake SQL out.\n\n$0 <command> [options]')
     .option('project', {
@@ -49,8 +51,6 @@ async function dispatch(args: string[]): Promise<void> {
     // The bundle has none of yargs's locale files, and the English one rewords only this.
     .updateStrings({ 'Implications failed:': 'Missing dependent arguments:' })
     .version(version)
-    // yargs lays out the help before it runs a command, and wrapping those lines is slow.
-    .middleware(() => void parser.wrap(null))
     .exitProcess(false)
     .fail((message: string | null, error: Error) => {
       throw message === null ? error : new UsageError(`${message}\nRun "snowsteward --help" for usage.`);

@@ -19,8 +19,6 @@ export interface Loading {
   readonly typeErrors: Promise<readonly Diagnostic[]>;
 }
 
-const RUN_FLAGS = ['--experimental-vm-modules', '--experimental-import-meta-resolve', '--no-warnings'];
-
 const SECONDS = 20;
 
 /** The project's files, or the outcome of a load that cannot start. */
@@ -36,10 +34,7 @@ function filesOf(folder: string, cases: boolean): ProjectFiles | Ran {
 
 /** Runs a project's files in a thread while `tsc` checks their types. Loading again reuses what is unchanged. */
 export class Loader {
-  private readonly runner = new Thread<Ran>('run-worker.js', {
-    execArgv: RUN_FLAGS,
-    resourceLimits: { maxOldGenerationSizeMb: 2048 },
-  });
+  private readonly runner = new Thread();
   private readonly closing = new AbortController();
 
   load(folder: string, { cases = false, seconds = SECONDS }: LoadOptions = {}): Loading {

@@ -1,9 +1,10 @@
 import { parentPort } from 'node:worker_threads';
+import { transform } from 'esbuild';
 import type { ProjectFiles } from './find-files.js';
 import { runFiles } from './run-files.js';
 import type { Report } from './thread.js';
 
-function report(message: Report<unknown>): void {
+function report(message: Report): void {
   parentPort?.postMessage(message);
 }
 
@@ -21,6 +22,9 @@ process.on('uncaughtExceptionMonitor', () => (process.exit = exit));
 process.exit = (): never => {
   throw new Error('process.exit() was called');
 };
+
+// Both take a while to start, and the files may not be known yet.
+void Promise.allSettled([transform(''), import('../../index.js')]);
 
 parentPort?.on('message', (files: ProjectFiles) => {
   mayPrint = 1e6;

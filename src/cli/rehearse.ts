@@ -3,6 +3,7 @@ import { counted } from '../compiler/plan/wording.js';
 import { deploy, openAccount, prepareAccount, type Build } from '../local/deploy.js';
 import { driverSteps } from '../local/drivers.js';
 import { openEnforcedAccount, setUpAccount } from '../local/first-day.js';
+import { readFunctions } from '../local/functions.js';
 import { Rehearsal, type StepResult } from '../local/rehearsal.js';
 import { readScript } from '../local/script.js';
 import { defineCommand, UsageError, type ExitCode } from './command.js';
@@ -59,7 +60,7 @@ async function run(args: RehearseArguments): Promise<ExitCode> {
   if (args.deploy && args.grants) prepare(build);
   if (args.deploy) deploy(sandbox, build.files, showDeploying);
 
-  const rehearsal = new Rehearsal(sandbox, build.files, prepare, args.env);
+  const rehearsal = new Rehearsal(sandbox, build.files, readFunctions(args.project), prepare, args.env);
   const results: StepResult[] = [];
   for (const step of scripted ?? driverSteps(sandbox)) {
     sandbox.intercept(() => showProgress(`Step ${results.length + 1}, at ${sandbox.now().toISOString()}`));

@@ -4,6 +4,8 @@ import type { Files } from '../compiler/compile/options.js';
 import { formatDiagnostic } from '../compiler/model/diagnostic.js';
 import { SnowflakeError, type Message, type Result, type Sandbox, type Value } from '../sandbox/index.js';
 import { deploy, DeployError, describeError, type Build } from './deploy.js';
+import { createFunctions, readFunctions, type Scripts } from './functions.js';
+import { InputError } from './input-error.js';
 import type { Step } from './script.js';
 
 export interface StepResult {
@@ -21,10 +23,11 @@ class StepError extends Error {}
 
 /** Runs a script's steps in one sandbox. A step that fails is reported, and the next one runs. */
 export class Rehearsal {
-  /** `deployed` is the build that `!deploy` builds over, and `prepare` readies the account for the next. */
+  /** `deployed` and `functions` are what `!deploy` replaces, and `prepare` readies the account for the next build. */
   constructor(
     private readonly sandbox: Sandbox,
     private deployed: Files,
+    private functions: Scripts,
     private readonly prepare: (build: Build) => void,
     private readonly env?: string,
   ) {}
@@ -80,6 +83,9 @@ export class Rehearsal {
   private async redeploy(folder: string): Promise<void> {
     const build = await buildProject(resolve(folder), { previous: this.deployed, env: this.env });
     if (build.kind === 'refused') throw new StepError(build.diagnostics.map(formatDiagnostic).join('\n'));
+    const functions = readFunctions(folder);
+    createFunctions(this.sandbox, build.model, functions, this.functions);
+    this.functions = functions;
     this.prepare(build);
     this.deployed = build.files;
     deploy(this.sandbox, build.files);
@@ -89,5 +95,6 @@ export class Rehearsal {
 function explain(error: unknown): string {
   if (error instanceof SnowflakeError) return describeError(error);
   if (error instanceof DeployError || error instanceof StepError) return error.message;
+  if (error instanceof InputError) return error.diagnostics.map(formatDiagnostic).join('\n');
   throw error;
 }

@@ -68,6 +68,31 @@ it('rehearse has the functions too, and writes NaN and infinity as text', async 
   expect(JSON.parse(stdout).steps[0].rows).toEqual([[1, 'NaN', '-Infinity']]);
 });
 
+it("!deploy brings the next release's new and edited functions, and leaves the others as they are", async () => {
+  const create = (name: string, value: string) => `CREATE FUNCTION UTIL.${name}() RETURNS INT AS '${value}';\n`;
+  const release = (folder: string, functions: string) => ({
+    [`${folder}/snowsteward.config.ts`]: configFile(),
+    [`${folder}/rules/items.ts`]: RULES,
+    [`${folder}/functions/f.sql`]: functions,
+  });
+  const folder = tempFolder({
+    ...release('.', create('SAME', '1') + create('EDITED', '1')),
+    ...release('next', create('SAME', '1') + create('EDITED', '2') + create('ADDED', '3')),
+    ...release('bad', create('BAD', '1 +')),
+    's.sql': `CREATE OR REPLACE FUNCTION UTIL.SAME() RETURNS INT AS '9';
+!deploy bad
+!deploy next
+SELECT UTIL.SAME(), UTIL.EDITED(), UTIL.ADDED();`,
+  });
+  const { stdout } = await snowsteward(folder, 'rehearse', 's.sql', '--no-deploy', '--format', 'json');
+  expect(JSON.parse(stdout).steps).toMatchObject([
+    { error: null },
+    { error: expect.stringMatching(/f\.sql:1:1 bad-function/) },
+    { error: null },
+    { rows: [[9, 2, 3]] },
+  ]);
+});
+
 it('a function with a mistake is reported with its file and line', async () => {
   const folder = tempFolder({ ...FILES, 'functions/bad.sql': "\nCREATE FUNCTION f() RETURNS INT AS '1 +';" });
   const { status, stderr } = await snowsteward(folder, 'try');

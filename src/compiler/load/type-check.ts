@@ -12,6 +12,9 @@ import { tsc } from './tsc.js';
 const NODE_TYPES = [
   'declare var console: any, process: any, Buffer: any, URL: any, TextDecoder: any, TextEncoder: any, fetch: any;',
   'declare var setTimeout: any, setInterval: any, clearTimeout: any, clearInterval: any;',
+  'declare var setImmediate: any, queueMicrotask: any, performance: any, crypto: any, atob: any, btoa: any;',
+  'declare var URLSearchParams: any, AbortController: any, AbortSignal: any;',
+  ...['Buffer', 'URL', 'URLSearchParams'].map((name) => `interface ${name} { [member: string]: any }`),
   'declare function structuredClone<T>(value: T): T;',
   'interface ImportMeta { url: string; filename: string; dirname: string }',
   ...['node:*', ...builtinModules].map((name) => `declare module '${name}';`),

@@ -77,6 +77,13 @@ test('a syntax error in a file that others import is reported once', async () =>
   ]);
 });
 
+test("Node's common globals are known, as values and as types", async () => {
+  const text = `const url: URL = new URL('https://example.com/?' + new URLSearchParams({ a: btoa('b') }));
+    const bytes: Buffer = Buffer.from(url.href + crypto.randomUUID() + performance.now());
+    export const size: number = bytes.length;`;
+  expect(await errorsOf({ 'rules/a.ts': text })).toEqual([]);
+});
+
 test("the project's own tsconfig.json changes nothing", async () => {
   const files = { 'tsconfig.json': '{ "compilerOptions": { "noCheck": true } }', 'rules/b.ts': TEXT };
   expect(await errorsOf({ ...files, 'rules/a.ts': uses('./b.js') })).toEqual([

@@ -16,7 +16,7 @@ export function withLimitExplained(result: RuleResult): RuleResult {
   const limit = LIMIT.exec(message)?.[0].replace(/\.$/, '');
   if (limit !== undefined) {
     const own = /support the (?:table )?function \S+$/.test(limit)
-      ? ['If the function is your own, put its CREATE FUNCTION in functions/.']
+      ? ['If the function is your own, put its CREATE FUNCTION in functions/, and call it with its schema.']
       : [];
     return { ...result, message: [`${limit}.`, EXPLAINED, ...own, ON_THE_ACCOUNT].join('\n') };
   }

@@ -1,5 +1,7 @@
 import type { Model, Rule, Table } from '../compiler/model/model.js';
 import type { Sandbox } from '../sandbox/index.js';
+import { identifier, sql } from '../shared/sql/fragment.js';
+import { homeOf } from './deploy.js';
 import { runChecks, type RuleResult } from './results.js';
 import { withLimitExplained } from './sandbox-limits.js';
 
@@ -20,7 +22,10 @@ export function tryRules(
   loaded: ReadonlySet<string>,
 ): RuleResult[] {
   const present = tables.filter((table) => loaded.has(table.name) && selectedRules(table, suite).length > 0);
+  // A short name in a rule's own SQL must mean here what it will mean to a task or an alert.
+  sandbox.execute(sql`USE SCHEMA ${homeOf(model)}`.text);
   const measured = runChecks(sandbox, model, { tables: present.map((table) => table.name), suite });
+  sandbox.execute(sql`USE SCHEMA ${identifier(model.config.database)}.${identifier(model.config.schema)}`.text);
   const byRule = new Map(measured.map((result) => [`${result.table}\n${result.rule}`, result]));
   return tables.flatMap((table) =>
     selectedRules(table, suite).map((rule): RuleResult => {
@@ -40,6 +45,14 @@ export function tryRules(
       const absent = rule.reads.filter((other) => !loaded.has(other));
       if (result?.status === 'ERROR' && absent.length > 0) {
         return unmeasured('ERROR', `The rule reads ${absent.join(' and ')}, for which there is no data file.`);
+      }
+      const short = /Object '([^'.]+)' does not exist/.exec(result?.message ?? '')?.[1];
+      if (result?.status === 'ERROR' && short !== undefined) {
+        const fix = `Write its full name, or \${sql.table('${short}')}.`;
+        return unmeasured(
+          'ERROR',
+          `The rule's SQL names ${short}, which is not in the home schema, where checks run. ${fix}`,
+        );
       }
       return result ? withLimitExplained(result) : unmeasured('ERROR', 'The run recorded no result for this rule.');
     }),

@@ -93,6 +93,19 @@ SELECT UTIL.SAME(), UTIL.EDITED(), UTIL.ADDED();`,
   ]);
 });
 
+it('try finds no short name that a scheduled run would not find', async () => {
+  const rules = `import { check, column, defineTable, sql } from 'snowsteward';
+    export const items = defineTable({ name: 'ITEMS', columns: { CODE: column.text() }, rules: () => ({
+      table: check.noRows(sql\`SELECT * FROM ITEMS WHERE FALSE\`),
+      function: check.everyRow(sql\`YES()\`) }) });`;
+  const files = { 'rules/items.ts': rules, 'functions/yes.sql': "CREATE FUNCTION YES() RETURNS BOOLEAN AS 'TRUE';" };
+  const { stdout } = await snowsteward(tempFolder({ ...FILES, ...files }), 'try', '--format', 'json');
+  expect(JSON.parse(stdout).results).toMatchObject([
+    { status: 'ERROR', message: expect.stringContaining("sql.table('ITEMS')") },
+    { status: 'ERROR', message: expect.stringContaining('with its schema') },
+  ]);
+});
+
 it('a function with a mistake is reported with its file and line', async () => {
   const folder = tempFolder({ ...FILES, 'functions/bad.sql': "\nCREATE FUNCTION f() RETURNS INT AS '1 +';" });
   const { status, stderr } = await snowsteward(folder, 'try');

@@ -107,10 +107,12 @@ async function onFiles(args: TryArguments): Promise<ExitCode> {
   const opaque = selection.tables.some((table) => table.rules.some((rule) => rule.volatile));
   const data = build.data.filter((file) => opaque || file.table === undefined || needed.has(file.name));
   const sandbox = await openWithData(args, build, data);
+  const beyond = new Map<string, string>();
   computeCleansed(
     sandbox,
     build,
     cleansed.filter(({ name }) => opaque || needed.has(name)),
+    beyond,
   );
   const present = selection.tables.filter((table) => loaded.has(table.name));
   installRules(sandbox, build, present, showDeploying);
@@ -118,7 +120,7 @@ async function onFiles(args: TryArguments): Promise<ExitCode> {
   sandbox.intercept(() =>
     showProgress(`Checking tables (${data.filter(({ name }) => reads.has(name)).length} of ${data.length})`),
   );
-  const results = tryRules(sandbox, build.model, selection, loaded);
+  const results = tryRules(sandbox, build.model, selection, loaded, beyond);
   sandbox.intercept(null);
   const samples =
     args.format === 'text' ? collectSamples(sandbox, build.model, results, args.rows ?? ROWS_FROM_FILES) : undefined;

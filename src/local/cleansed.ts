@@ -14,13 +14,28 @@ export function computable({ cleansed }: Plan, files: readonly { readonly name: 
   );
 }
 
-export function computeCleansed(sandbox: Sandbox, { files }: Build, tables: readonly DynamicTablePlan[]): void {
+/** Given `beyond`, a table whose SQL the sandbox lacks is no error: it goes there with the reason, as do those made from it. */
+export function computeCleansed(
+  sandbox: Sandbox,
+  { files }: Build,
+  tables: readonly DynamicTablePlan[],
+  beyond?: Map<string, string>,
+): void {
   const session = sandbox.newSession();
-  for (const { name, version, definition } of tables) {
+  for (const { name, reads, version, definition } of tables) {
+    const reason = reads.map((source) => beyond?.get(source)).find(Boolean);
+    if (reason !== undefined) {
+      beyond?.set(name, reason);
+      continue;
+    }
     try {
       session.execute(sql`EXECUTE IMMEDIATE ${definition}`.text);
     } catch (error) {
       if (!(error instanceof SnowflakeError)) throw error;
+      if (error.unsupported && beyond !== undefined) {
+        beyond.set(name, `${error.message}, in the cleansed table ${name}`);
+        continue;
+      }
       const path = subjectPath({ kind: 'cleansed', name });
       const line = (files.get(path) ?? '').split('\n').findIndex((text) => text.includes(version)) + 1;
       throw new DeployError(path, line, error);

@@ -14,12 +14,16 @@ export function selectedRules(table: Table, suite: string | undefined): readonly
   return table.rules.filter((rule) => suite === undefined || rule.suites.includes(suite));
 }
 
-/** One result for each selected rule, in the order written. `loaded` names the tables that have data. */
+/**
+ * One result for each selected rule, in the order written. `loaded` names the tables that have data, and `beyond`
+ * says why the sandbox could not compute some of those.
+ */
 export function tryRules(
   sandbox: Sandbox,
   model: Model,
   { tables, suite }: Selection,
   loaded: ReadonlySet<string>,
+  beyond?: ReadonlyMap<string, string>,
 ): RuleResult[] {
   const present = tables.filter((table) => loaded.has(table.name) && selectedRules(table, suite).length > 0);
   // A short name in a rule's own SQL must mean here what it will mean to a task or an alert.
@@ -42,6 +46,8 @@ export function tryRules(
         };
       };
       if (!loaded.has(table.name)) return unmeasured('SKIPPED', 'The table has no data file.');
+      const limit = [table.name, ...rule.reads].map((name) => beyond?.get(name)).find(Boolean);
+      if (limit !== undefined) return withLimitExplained(unmeasured('ERROR', limit));
       const absent = rule.reads.filter((other) => !loaded.has(other));
       if (result?.status === 'ERROR' && absent.length > 0) {
         return unmeasured('ERROR', `The rule reads ${absent.join(' and ')}, for which there is no data file.`);

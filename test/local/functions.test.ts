@@ -113,6 +113,27 @@ it('a function with a mistake is reported with its file and line', async () => {
   expect(status).toBe(2);
 });
 
+it('a cleansed table that the sandbox cannot compute leaves the other tables to be checked', async () => {
+  const rules = `import { column, defineCleansed, defineTable, sql } from 'snowsteward';
+    export const items = defineTable({ name: 'ITEMS', columns: { CODE: column.text().notNull() } });
+    export const placed = defineCleansed({ name: 'PLACED', from: items, refresh: { lag: '1 hour' }, warehouse: 'W',
+      set: (c) => ({ X: sql\`ST_X(\${c.CODE})\` }), rules: (c) => ({ coded: c.CODE.notNull() }) });
+    export const later = defineCleansed({ name: 'LATER', from: placed, refresh: { lag: '1 hour' }, warehouse: 'W',
+      set: () => ({ Y: sql\`1\` }), rules: (c) => ({ coded: c.CODE.notNull() }) });`;
+  const { status, stdout } = await snowsteward(
+    tempFolder({ ...FILES, 'rules/items.ts': rules }),
+    'try',
+    '--format',
+    'json',
+  );
+  expect(JSON.parse(stdout).results).toMatchObject([
+    { rule: 'CODE.notNull', status: 'PASSED' },
+    { status: 'ERROR', message: expect.stringMatching(LIMIT) },
+    { status: 'ERROR', message: expect.stringMatching(LIMIT) },
+  ]);
+  expect(status).toBe(1);
+});
+
 it('a DMF that the sandbox cannot run leaves the other rules of its table to be checked', async () => {
   const rules = `import { check, column, defineTable, sql } from 'snowsteward';
     export const items = defineTable({ name: 'ITEMS', engine: 'dmf', columns: { CODE: column.text() }, rules: (c) => ({

@@ -89,6 +89,8 @@ export function render(plan: Plan, templates: Templates, procedures: Procedures)
   const context = runtimeContext(plan, procedures);
   const bodies = subjectBodies(plan, templates);
   const migrations = migrationFiles(plan, bodies, context, templates);
+  // Rules that are only checked once need nothing but their part of the runtime.
+  if (plan.onDemand?.runtime !== undefined) return new Map(migrations);
   const paths = migrations.map(([path]) => path);
   const account = accountFiles(
     plan,

@@ -2,7 +2,7 @@
 import { counted } from '../compiler/plan/wording.js';
 import { Account, ConnectionError, type AccountOptions } from '../connection/account.js';
 import type { LiveTable } from '../connection/catalog.js';
-import { snowSession } from '../connection/snow.js';
+import { snowSession, type SnowOptions } from '../connection/snow.js';
 import { UsageError, type ExitCode } from './command.js';
 import { alignRows, indent, oneLine } from './grid.js';
 import { printError } from './print.js';
@@ -25,7 +25,7 @@ function say(text: string): void {
 export async function withAccount(
   connection: string,
   run: (account: Account) => Promise<ExitCode>,
-  options: Pick<AccountOptions, 'mayCallPreflight'> = {},
+  { current, ...options }: Pick<AccountOptions & SnowOptions, 'mayCallPreflight' | 'current'> = {},
 ): Promise<ExitCode> {
   if (connection === '') throw new UsageError('--connection takes a name. "snow connection list" shows yours.');
   const stop = new AbortController();
@@ -36,7 +36,7 @@ export async function withAccount(
   let doing = '';
   // A query may run for minutes, with no result to prompt the line.
   const ticker = setInterval(() => doing !== '' && !stop.signal.aborted && showProgress(doing), 500);
-  const session = snowSession({ connection, signal: stop.signal, onPrompt: say });
+  const session = snowSession({ connection, current, signal: stop.signal, onPrompt: say });
   const account = new Account(
     (statements, onRows) =>
       session(statements, onRows).finally(() => {

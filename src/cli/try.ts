@@ -1,5 +1,6 @@
 import { buildProject } from '../compiler/build-project.js';
 import { counted } from '../compiler/plan/wording.js';
+import type { Account } from '../connection/account.js';
 import { computable, computeCleansed } from '../local/cleansed.js';
 import type { TableFile } from '../local/data/find-files.js';
 import { nearFiles } from '../local/data/near-files.js';
@@ -63,7 +64,7 @@ async function onAccount(args: TryArguments, connection: string): Promise<ExitCo
   const { model, plan } = build;
   const selection = select(model, args);
   const { liveFailingRows, tryLive } = await import('../connection/try-live.js');
-  return withAccount(connection, async (account) => {
+  const run = async (account: Account): Promise<ExitCode> => {
     const options = { allowMissing: args['allow-missing'], beforeScan: announceScan };
     const results = await tryLive(account, plan, selection, options);
     if (args.format === 'json') printJson({ results });
@@ -82,7 +83,9 @@ async function onAccount(args: TryArguments, connection: string): Promise<ExitCo
       }
     }
     return results.some(isBlocking) ? 1 : 0;
-  });
+  };
+  // A short name in a rule's own SQL must mean here what it will mean to a task or an alert.
+  return withAccount(connection, run, { current: model.config.home });
 }
 
 async function onFiles(args: TryArguments): Promise<ExitCode> {

@@ -55,6 +55,6 @@ export const command = defineCommand({
       return report([{ status: 'DIFFERS', problem, fix: 'Run "snowsteward build", and deploy.' }], folder, format);
     }
     const run = async (account: Account): Promise<ExitCode> => report(await verify(account, build), folder, format);
-    return withAccount(connection, run, { mayCallPreflight: true });
+    return withAccount(connection, run, { mayCallPreflight: true, current: build.model.config.home });
   },
 });

@@ -5,12 +5,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
+import { identifier } from '../shared/sql/fragment.js';
 import { ConnectionError, type Session } from './account.js';
 import { ERROR_BOX, GREETING, readError, ResultReader } from './snow-output.js';
 
 export interface SnowOptions {
   /** The name of a connection in the user's own configuration. */
   readonly connection: string;
+  /** The session's current schema, in place of the connection's own. It need not exist. */
+  readonly current?: { readonly database: string; readonly schema: string } | undefined;
   /** When it aborts, `snow` is interrupted, and cancels its query. */
   readonly signal: AbortSignal;
   /** Hears what `snow` says while it logs in, such as an address to open. */
@@ -35,8 +38,10 @@ function notStarted(error: NodeJS.ErrnoException): ConnectionError {
 }
 
 async function runFile(file: string, reader: ResultReader, options: SnowOptions): Promise<string> {
-  const { connection, signal, onPrompt } = options;
+  const { connection, current, signal, onPrompt } = options;
   const args = ['sql', `--connection=${connection}`, '--format=json', '--enable-templating=NONE', `--filename=${file}`];
+  if (current)
+    args.push(`--database=${identifier(current.database).text}`, `--schema=${identifier(current.schema).text}`);
   // Standard input stays the user's, for a passcode.
   const child = spawn('snow', args, {
     env: { ...process.env, ...OUTPUT_SETTINGS },

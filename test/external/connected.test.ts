@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { buildProject } from '../../src/compiler/build-project.js';
 import { deploy, openAccount } from '../../src/local/deploy.js';
 import { configFile, MAIN, snowsteward } from '../support/cli.js';
-import { tempFolder } from '../support/folder.js';
+import { tempFolder, writeFiles } from '../support/folder.js';
 import { runScript } from '../support/sandbox.js';
 import { snowHome } from './support/deployers.js';
 import { serve } from './support/loopback.js';
@@ -65,6 +65,18 @@ test('try gives the verdicts that it gives on files, only reads, and lists rows 
   const shown = await run('try', '--connection', 'test', '--rows', '2');
   expect(shown.stdout).toMatch(/ID +NOTE +TOTAL\n +2 +other +3.00/);
   expect(server.statements.filter((sql) => !sql.startsWith('SELECT '))).toEqual([]);
+});
+
+test('try looks up a short name in the home schema, as a scheduled run will', async () => {
+  const { folder, run } = await start();
+  const rule = (name: string) => `check.noRows(sql\`SELECT 1 FROM ${name} WHERE ID < 0\`)`;
+  writeFiles(folder, {
+    'rules/orders.ts': `import { check, defineTable, sql } from 'snowsteward';
+export const orders = defineTable({ name: 'ORDERS', columns: {},
+  rules: () => ({ short: ${rule('ORDERS')}, full: ${rule('SALES.ORDERS')} }) });`,
+  });
+  const { results } = JSON.parse((await run('try', '--connection', 'test', '--format', 'json')).stdout);
+  expect(results.map(({ status }) => status)).toEqual(['ERROR', 'PASSED']);
 });
 
 test('verify finds a renamed column, and suggest and sync read the live table', async () => {

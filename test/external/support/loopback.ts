@@ -25,7 +25,10 @@ export async function serve(
   function logIn(query, { data }) {
     if (refuseLogin) return { success: false, code: '390100', message: 'Incorrect username or password.', data: {} };
     const token = `session-${logins.push(data)}`;
-    const session = sandbox.newSession(query.has('roleName') ? { role: query.get('roleName') } : {});
+    const session = sandbox.newSession({
+      ...(query.has('roleName') && { role: query.get('roleName') }),
+      ...(query.has('schemaName') && { database: query.get('databaseName'), schema: query.get('schemaName') }),
+    });
     sessions.set(`Snowflake Token="${token}"`, session);
     const sessionInfo = Object.fromEntries(
       ['databaseName', 'schemaName', 'roleName'].map((name) => [name, query.get(name)]),

@@ -1,4 +1,5 @@
-import { hasPassed, type Outcome } from '../local/rule-tests/run-cases.js';
+import type { RuleResult } from '../local/results.js';
+import { hasPassed, notRun, type Outcome } from '../local/rule-tests/run-cases.js';
 import { oneLine } from './grid.js';
 import { diffLines } from './test-report.js';
 
@@ -12,7 +13,9 @@ function escaped(text: string): string {
 function totals(outcomes: readonly Outcome[]): string {
   const failures = outcomes.filter((outcome) => !hasPassed(outcome)).length;
   const seconds = outcomes.reduce((sum, outcome) => sum + outcome.seconds, 0);
-  return `tests="${outcomes.length}" failures="${failures}" errors="0" time="${seconds.toFixed(3)}"`;
+  const skipped = notRun(outcomes).length;
+  const counts = `tests="${outcomes.length + skipped}" failures="${failures}" errors="0" skipped="${skipped}"`;
+  return `${counts} time="${seconds.toFixed(3)}"`;
 }
 
 function testCase(outcome: Outcome): string {
@@ -27,11 +30,22 @@ function testCase(outcome: Outcome): string {
   return `${start}>\n      ${failure}\n    </testcase>`;
 }
 
+/** A rule that the sandbox could not run must not look tested. */
+function skippedRule({ table, rule, message }: RuleResult): string {
+  const skipped = `<skipped message="${escaped(message ?? '')}"/>`;
+  return `    <testcase name="${escaped(rule)}" classname="${escaped(table)}">\n      ${skipped}\n    </testcase>`;
+}
+
 /** One suite for each table. */
 export function junitXml(outcomes: readonly Outcome[]): string {
   const suites = [...new Set(outcomes.map((outcome) => outcome.case.table))].flatMap((table) => {
     const own = outcomes.filter((outcome) => outcome.case.table === table);
-    return [`  <testsuite name="${escaped(table.name)}" ${totals(own)}>`, ...own.map(testCase), '  </testsuite>'];
+    return [
+      `  <testsuite name="${escaped(table.name)}" ${totals(own)}>`,
+      ...own.map(testCase),
+      ...notRun(own).map(skippedRule),
+      '  </testsuite>',
+    ];
   });
   const root = `<testsuites name="snowsteward" ${totals(outcomes)}>`;
   return ['<?xml version="1.0" encoding="UTF-8"?>', root, ...suites, '</testsuites>', ''].join('\n');

@@ -29,8 +29,7 @@ export function printOutcomes(outcomes: readonly Outcome[], untested: Untested):
     if (coloured.length > 0) print(indent(coloured, 8));
   }
   const beyond = notRun(outcomes);
-  if (beyond.length > 0)
-    print(`\n${paint('yellow', 'The sandbox could not run these rules, so no case tested them:')}`);
+  if (beyond.length > 0) print(`\n${paint('yellow', 'The sandbox could not run these rules in some or all cases:')}`);
   for (const { table, rule, message } of beyond) {
     print(`  ${oneLine(table)}: ${oneLine(rule)}`);
     print(

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { configFile } from '../support/cli.js';
 import { snowsteward } from '../support/command.js';
-import { tempFolder } from '../support/folder.js';
+import { readFiles, tempFolder } from '../support/folder.js';
 
 const RULES = `import { check, column, defineTable, sql } from 'snowsteward';
 export const items = defineTable({ name: 'ITEMS', columns: { CODE: column.text().notNull() },
@@ -47,11 +47,10 @@ it("try runs rules that call the project's functions, and blames the sandbox for
 });
 
 it('a rule that the sandbox cannot run fails only the cases that are about it', async () => {
-  const { stdout } = await snowsteward(
-    tempFolder({ ...FILES, 'rules/items.cases.ts': CASES }),
-    'test',
-    '--format',
-    'json',
+  const folder = tempFolder({ ...FILES, 'rules/items.cases.ts': CASES });
+  const { stdout } = await snowsteward(folder, 'test', '--format', 'json', '--junit', 'junit.xml');
+  expect(readFiles(folder)['junit.xml']).toMatch(
+    /tests="4" failures="1" errors="0" skipped="2"[^]*"python".*\s+<skipped /,
   );
   expect(JSON.parse(stdout)).toMatchObject({
     cases: [

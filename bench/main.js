@@ -21,7 +21,7 @@ const PARTS = {
   build: ['`build`: 1,000 tables, 5,000 rules', benchBuild],
   watch: ['`build --watch`: one edit among 100 files', benchWatch],
   sync: ['`sync`: a dbt project of 2,000 models', benchSync],
-  rehearsal: ['`rehearse`: one table for 32 days', benchRehearsal],
+  rehearsal: ['`rehearse`: one table, for days on end', benchRehearsal],
   scan: ['100 tables and 500 rules on `scan`', benchScan],
   dmf: ['10 tables and 50 rules on `dmf`', benchDmf],
   rivals: ['100 tables and 500 rules with other tools', benchRivals],

@@ -5,7 +5,8 @@ export interface Position {
   readonly column: number;
 }
 
-const FRAME = /^\s*at (?:.*? \()?(.+?)(?:\?[^:]*)?:(\d+):(\d+)\)?$/m;
+/** A frame that names a function ends in a bracket. Any other bracket is part of the path. */
+const FRAME = /^\s*at (?:.*? \((?=.*\)$))?(.+?)(?:\?[^:]*)?:(\d+):(\d+)\)?$/m;
 
 /** Where `callee` was called from. Only that one frame is captured, as a large project makes many thousand calls. */
 export function callerOf(callee: (...args: never[]) => unknown): Position {

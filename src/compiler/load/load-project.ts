@@ -69,7 +69,10 @@ export class Loader {
   private async check(files: ProjectFiles): Promise<Diagnostic[]> {
     const problems = await typeCheck(files, this.closing.signal).catch((error: Error) => {
       const message = `The types could not be checked: ${error.message}`;
-      const fix = 'Look for a very large or very deeply nested expression, and split it.';
+      const fix =
+        'syscall' in error
+          ? 'Check that the temporary folder can be written to, and that Snowsteward is installed whole.'
+          : 'Look for a very large or very deeply nested expression, and split it.';
       return [new LoadProblem(startOf(files.config), 'type-error', message, fix)];
     });
     return problems.map((problem) => problem.toDiagnostic(files.root));

@@ -93,6 +93,12 @@ export const a = defineTable({ name: 'A' as string, columns: {
   expect((await loadFolder(folder)).tables).toEqual(tables);
 });
 
+test('a bracket in the path changes no position', async () => {
+  const folder = tempFolder({ 'a (x)/snowsteward.config.ts': configFile(), 'a (x)/rules/a.ts': tableFile('A') });
+  const { tables } = await loadFolder(join(folder, 'a (x)'));
+  expect(tables[0].at).toEqual({ file: join(folder, 'a (x)/rules/a.ts'), line: 2, column: 18 });
+});
+
 test('each faulty file is reported where the fault is, and the others still load', async () => {
   const { names, problems } = await load({
     'rules/exits.ts': '\nprocess.exit(0);',

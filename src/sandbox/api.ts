@@ -99,6 +99,8 @@ export interface Sandbox extends Connection {
   now(): Date;
   /** Creates or replaces the table with the exact name [database, schema, table], and its database and schema. */
   loadFile(table: readonly string[], file: DataFile): readonly ResultColumn[];
+  /** Makes `loadFile` faster for these Parquet files, which must not change from now on. */
+  readAhead(paths: readonly string[]): void;
   readonly outbox: Message[];
   readonly counters: Counters;
   /** The hook may throw (a fault), or run statements in another session (a race). Those do not reach it. */

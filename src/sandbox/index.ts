@@ -1,5 +1,6 @@
 import { AccountState } from './account/account.js';
 import { loadFile } from './account/files/load-file.js';
+import { readAhead } from './account/files/parquet.js';
 import { installObjects } from './account/objects.js';
 import type { Connection, Login, Sandbox, SandboxOptions } from './api.js';
 import { prepareEngine } from './engine/engine.js';
@@ -37,6 +38,7 @@ export function openSandbox(options: SandboxOptions): Sandbox {
     counters: account.counters,
     now: () => new Date(Math.floor(account.clock.micros / 1000)),
     loadFile: (table, file) => loadFile(account.newSession().context(), table, file),
+    readAhead: (paths) => readAhead(account.engine, paths),
     intercept(hook) {
       account.interceptor = hook;
     },

@@ -25,6 +25,7 @@ export async function loadData(
   { read, note, progress }: LoadOptions,
 ): Promise<void> {
   const diagnostics: Diagnostic[] = [];
+  sandbox.readAhead(files.filter(({ format }) => format === 'parquet').map(({ path }) => path));
   for (const [index, file] of files.entries()) {
     progress(`Reading ${file.path} (${index + 1} of ${files.length})`);
     const declared = file.table?.columns ?? [];

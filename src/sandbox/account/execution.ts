@@ -1,4 +1,5 @@
 import type { Bind, Result } from '../api.js';
+import type { TextRows } from '../engine/bridge.js';
 import type { Expr, ObjectName, Query } from '../syntax/ast.js';
 import { compilationError, SnowflakeError } from '../syntax/errors.js';
 import type { SqlType } from '../syntax/types.js';
@@ -6,6 +7,7 @@ import * as translate from '../translate/index.js';
 import type { Rights } from './access/rights.js';
 import type { InternalOptions, Namespace, Outcome, TypedValue } from './context.js';
 import type { CoreAccount, CoreSession, Execution, Site } from './core.js';
+import { factorsOf, productOf } from './cross-join.js';
 import { environmentOf } from './environment.js';
 import { Frame } from './frame.js';
 import { queryOf } from './parsed.js';
@@ -60,15 +62,22 @@ export class ExecutionState implements Execution {
   }
 
   query(query: Query): Outcome {
-    return this.fetch(translated(query, this.environment));
+    const factors = factorsOf(query)?.map((factor) => translated(factor, this.environment));
+    if (!factors) return this.fetch(translated(query, this.environment));
+    const results = this.account.engine.runApart(factors.map(translate.fetchSql));
+    return productOf(factors.map((factor, index) => this.decoded(factor, results[index] ?? [])));
   }
 
   fetch(query: translate.TranslatedQuery): Outcome {
-    const { columns } = query;
+    const texts = this.account.engine.read(query.sql, (sql) => translate.fetchSql({ ...query, sql }));
+    return this.decoded(query, texts);
+  }
+
+  private decoded({ columns }: translate.TranslatedQuery, texts: TextRows): Outcome {
     const { timeZone } = this.session;
-    const rows = this.account.engine
-      .read(query.sql, (sql) => translate.fetchSql({ ...query, sql }))
-      .map((row) => columns.map(({ type }, index) => translate.decodeValue(row[index] ?? null, type, timeZone)));
+    const rows = texts.map((row) =>
+      columns.map(({ type }, index) => translate.decodeValue(row[index] ?? null, type, timeZone)),
+    );
     return { columns, rows };
   }
 

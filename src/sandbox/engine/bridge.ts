@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
 import { MessageChannel, Worker, receiveMessageOnPort, type MessagePort } from 'node:worker_threads';
 import { workerSource } from './worker-source.js';
 
@@ -10,9 +11,15 @@ export interface PlanRun {
   readonly values: readonly string[];
 }
 
+export interface PlanText {
+  readonly plan: number;
+  readonly sql: string;
+}
+
 type Request =
   | { action: 'run'; id: number; statements: readonly string[] }
-  | { action: 'prepare'; id: number; plan: number; sql: string }
+  | { action: 'runApart'; id: number; statements: readonly string[] }
+  | { action: 'prepare'; id: number; plans: readonly PlanText[] }
   | { action: 'execute'; id: number; runs: readonly PlanRun[] }
   | { action: 'close'; id: number };
 
@@ -25,6 +32,9 @@ interface Bridge {
 
 /** An error in DuckDB's own words. */
 export class EngineError extends Error {}
+
+/** Connections that work at once. Node has four threads for such work. */
+const MAX_LANES = 4;
 
 let bridge: Bridge | undefined;
 
@@ -47,7 +57,8 @@ export function ask(request: Request): TextRows[] {
 function startWorker(): Bridge {
   const { port1, port2 } = new MessageChannel();
   const signal = new Int32Array(new SharedArrayBuffer(4));
-  const workerData = { port: port2, signal, duckdbPath: findDuckDb() };
+  const lanes = Math.min(availableParallelism(), MAX_LANES);
+  const workerData = { port: port2, signal, lanes, duckdbPath: findDuckDb() };
   // The parent's flags (loaders, --input-type) could stop the worker from starting, and we would wait for ever.
   new Worker(workerSource, { eval: true, execArgv: [], workerData, transferList: [port2] }).unref();
   port1.unref();

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ask, open, type PlanRun, type TextRows } from './bridge.js';
+import { ask, open, type PlanRun, type PlanText, type TextRows } from './bridge.js';
 
 let opened = 0;
 
 /** One in-memory DuckDB database, which is opened when it is first needed. */
 export class Database {
   private id: number | undefined;
+  private isScaledUp = false;
 
   constructor(private readonly setup: string) {}
 
@@ -20,9 +21,23 @@ export class Database {
     return this.runAll([sql])[0] ?? [];
   }
 
-  /** Plans a query under a number, in place of the plan that had it. */
-  prepare(plan: number, sql: string): void {
-    ask({ action: 'prepare', id: this.open(), plan, sql });
+  /** Runs statements that do not depend on each other, on several cores. */
+  runApart(statements: readonly string[]): TextRows[] {
+    if (statements.length === 0) return [];
+    // Large queries use every core already, and would need their memory all at once.
+    return ask({ action: this.isScaledUp ? 'run' : 'runApart', id: this.open(), statements });
+  }
+
+  scaleUp(): void {
+    if (!this.isScaledUp) this.run(`SET threads = ${availableParallelism()}`);
+    this.isScaledUp = true;
+  }
+
+  /** Plans each query under its number, in place of the plan that had it. Gives the error of each that fails. */
+  prepare(plans: readonly PlanText[]): (string | undefined)[] {
+    return plans.length === 0
+      ? []
+      : ask({ action: 'prepare', id: this.open(), plans }).map((rows) => rows[0]?.[0] ?? undefined);
   }
 
   execute(runs: readonly PlanRun[]): TextRows[] {

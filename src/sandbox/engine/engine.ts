@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { EngineError, type TextRows } from './bridge.js';
 import { Database } from './database.js';
 import type { EngineColumn } from './held-rows.js';
@@ -9,6 +8,8 @@ import { Tables, type Changes, type Counts } from './tables.js';
 export interface Engine {
   /** Runs a statement that changes no table. */
   run(sql: string): TextRows;
+  /** The same for several that do not depend on each other, on several cores. */
+  runApart(statements: readonly string[]): TextRows[];
   /** The rows of `project(query)`, which must make one row of each row of the query. */
   read(query: string, project: (query: string) => string): TextRows;
   /** Makes all of the changes or none. */
@@ -27,15 +28,23 @@ export interface Engine {
   close(): void;
 }
 
-/** Starts DuckDB in another thread. */
+const spares = new Map<string, Database>();
+
+/** Starts DuckDB in another thread, with the databases that the next engine will use. */
 export function prepareEngine(setup: readonly string[]): void {
-  Plans.of(setup.join(';')).open();
+  const key = setup.join(';');
+  const database = spares.get(key) ?? new Database(key);
+  spares.set(key, database);
+  Plans.of(key).open();
+  database.open();
 }
 
 /** `setup` is what translated SQL assumes of a connection. */
 export function openEngine(setup: readonly string[], toError: (message: string) => Error): Engine {
-  const database = new Database(setup.join(';'));
-  const tables = new Tables(database, Plans.of(setup.join(';')));
+  const key = setup.join(';');
+  const database = spares.get(key) ?? new Database(key);
+  spares.delete(key);
+  const tables = new Tables(database, Plans.of(key));
   let closed = false;
 
   function guarded<T>(action: () => T): T {
@@ -49,6 +58,7 @@ export function openEngine(setup: readonly string[], toError: (message: string) 
 
   return {
     run: (sql) => guarded(() => tables.run(sql)),
+    runApart: (statements) => guarded(() => tables.runApart(statements)),
     read: (query, project) => guarded(() => tables.read(query, project)),
     write: (name, changes) => guarded(() => tables.write(name, changes)),
     create: (name, columns, query) => guarded(() => tables.create(name, columns, query)),
@@ -56,7 +66,7 @@ export function openEngine(setup: readonly string[], toError: (message: string) 
     drop: (name) => guarded(() => tables.drop(name)),
     replace: (name, successor) => guarded(() => tables.replace(name, successor)),
     contents: (name) => tables.contents(name),
-    scaleUp: () => guarded(() => void database.run(`SET threads = ${availableParallelism()}`)),
+    scaleUp: () => guarded(() => database.scaleUp()),
     close() {
       database.close();
       closed = true;

@@ -9,7 +9,7 @@ export interface Shape {
 
 interface Plan {
   readonly number: number;
-  readonly usable: boolean;
+  usable: boolean;
   readonly volatile: boolean;
   /** The latest first. */
   results: readonly { readonly values: readonly string[]; readonly rows: TextRows }[];
@@ -17,6 +17,9 @@ interface Plan {
 
 /** DuckDB SQL whose rows may differ from run to run. The clock is a constant in translated SQL. */
 export const VOLATILE = /(?:uuid\w*|random)\(|callUserFunction|\b(?:TABLE)?SAMPLE\b/i;
+
+/** A fault inside DuckDB can spoil the whole database. */
+const FATAL = /^FATAL/i;
 
 const MAX_PLANS = 3000;
 const RESULTS_PER_PLAN = 6;
@@ -45,11 +48,15 @@ export class Plans {
 
   /** The rows of each. Undefined if one fails: the query as it was written then tells whether that is an error. */
   run(shapes: readonly Shape[]): TextRows[] | undefined {
+    const fresh = new Map<string, Plan>();
     const runs = shapes.map(({ sql, values }) => {
-      const plan = this.planOf(sql);
+      const plan = this.known.get(sql) ?? this.newPlan(sql, fresh);
+      this.known.delete(sql);
+      this.known.set(sql, plan);
       const earlier = plan.results.find((result) => result.values.every((value, index) => value === values[index]));
       return { plan, values, rows: earlier?.rows };
     });
+    this.prepare(fresh);
     if (!runs.every(({ plan }) => plan.usable)) return undefined;
     const due = runs.filter(({ rows }) => !rows);
     const results = this.attempt(() =>
@@ -64,22 +71,22 @@ export class Plans {
     return results && runs.map(({ rows }) => rows ?? []);
   }
 
-  private planOf(sql: string): Plan {
-    const plan = this.known.get(sql) ?? this.prepare(sql);
-    this.known.delete(sql);
-    this.known.set(sql, plan);
-    return plan;
-  }
-
-  private prepare(sql: string): Plan {
+  private newPlan(sql: string, fresh: Map<string, Plan>): Plan {
     const [oldest] = this.known.size < MAX_PLANS ? [] : this.known;
     const number = oldest?.[1].number ?? this.known.size;
     if (oldest) this.known.delete(oldest[0]);
-    const usable = this.attempt(() => {
-      this.database.prepare(number, sql);
-      return true;
+    const plan = { number, usable: false, volatile: VOLATILE.test(sql), results: [] };
+    fresh.set(sql, plan);
+    return plan;
+  }
+
+  private prepare(fresh: ReadonlyMap<string, Plan>): void {
+    this.attempt(() => {
+      const errors = this.database.prepare([...fresh].map(([sql, { number }]) => ({ plan: number, sql })));
+      const fatal = errors.find((error) => FATAL.test(error ?? ''));
+      if (fatal !== undefined) throw new EngineError(fatal);
+      [...fresh.values()].forEach((plan, index) => (plan.usable = errors[index] === undefined));
     });
-    return { number, usable: usable ?? false, volatile: VOLATILE.test(sql), results: [] };
   }
 
   private attempt<T>(action: () => T): T | undefined {
@@ -87,8 +94,7 @@ export class Plans {
       return action();
     } catch (error) {
       if (!(error instanceof EngineError)) throw error;
-      // A fault inside DuckDB can spoil the whole database.
-      if (/^FATAL/i.test(error.message)) {
+      if (FATAL.test(error.message)) {
         this.known.clear();
         this.database.close();
       }

@@ -1,4 +1,4 @@
-import { decoding, type EngineColumn, type HeldRows } from './held-rows.js';
+import { decoding, HeldRows, type EngineColumn } from './held-rows.js';
 import type { Shape } from './plans.js';
 
 export interface Readable {
@@ -29,6 +29,9 @@ const PARTS = new RegExp(
 );
 
 const TOO_LONG_TO_PLAN_TWICE = 12_000;
+
+/** What follows the name of a table that is asked only for the types of its columns. */
+const NO_ROWS = /^ AS \w+ WHERE false\)/;
 
 const TEXTS = new RegExp(TEXT, 'g');
 
@@ -86,12 +89,14 @@ export function shapeOf(query: string, tables: ReadonlyMap<string, Readable>): S
     else if (micros !== undefined) replacement = `${instantFunction}CAST(${parameter(micros)} AS BIGINT)`;
     else if (name !== undefined) {
       const table = tables.get(name);
-      if (!table?.held) return undefined;
+      const isUnread = NO_ROWS.test(query.slice(match.index + name.length));
+      const held = isUnread ? HeldRows.NONE : table?.held;
+      if (!table || !held) return undefined;
       const wanted = (column: string): boolean => hasStar || alias === undefined || query.includes(column);
       const rowid = alias !== undefined && query.includes(`${alias.slice(' AS '.length)}.rowid`);
       // DuckDB leaves out of its plan all that depends on a table which it can see to be empty.
-      const isEmpty = table.held.rows.length === 0 && query.length < TOO_LONG_TO_PLAN_TWICE;
-      const rows = decoding(table.columns, isEmpty ? 'NULL' : parameter(table.held.json), { wanted, rowid });
+      const isEmpty = held.rows.length === 0 && query.length < TOO_LONG_TO_PLAN_TWICE;
+      const rows = decoding(table.columns, isEmpty ? 'NULL' : parameter(held.json), { wanted, rowid });
       replacement = `(${rows}${isEmpty ? ' WHERE false' : ''})`;
     } else continue;
     sql += query.slice(copied, match.index) + replacement;

@@ -8,6 +8,8 @@ interface Table {
   readonly columns: readonly EngineColumn[];
   /** Unset if the rows are only in the database. */
   held: HeldRows | undefined;
+  /** The query of a view. */
+  readonly view?: string;
   /** What the database has under the table's name. */
   stored: 'nothing' | 'old rows' | 'rows' | 'view';
 }
@@ -42,6 +44,16 @@ export class Tables {
     return (QUERY.test(sql) ? this.query(sql) : undefined) ?? this.runStored([sql])[0] ?? [];
   }
 
+  runApart(statements: readonly string[]): TextRows[] {
+    const shapes = statements.map((sql) => (QUERY.test(sql) ? shapeOf(sql, this.tables) : undefined));
+    const planned = this.plans.run(shapes.filter((shape) => shape !== undefined));
+    const isPlanned = (index: number): boolean => planned !== undefined && shapes[index] !== undefined;
+    const others = statements.filter((_, index) => !isPlanned(index));
+    this.store(others.flatMap(tablesIn));
+    const stored = this.database.runApart(others);
+    return statements.map((_, index) => (isPlanned(index) ? planned : stored)?.shift() ?? []);
+  }
+
   /** Each branch of a UNION ALL has its own plan, and is not run again while its own tables are unchanged. */
   read(query: string, project: (query: string) => string): TextRows {
     const branches = branchesOf(query);
@@ -72,8 +84,7 @@ export class Tables {
   }
 
   createView(name: string, columns: readonly EngineColumn[], query: string): void {
-    this.database.run(`CREATE VIEW ${name} (${namesOf(columns)}) AS ${query}`);
-    this.tables.set(name, { columns, held: undefined, stored: 'view' });
+    this.tables.set(name, { columns, held: undefined, view: query, stored: 'nothing' });
   }
 
   drop(name: string): void {
@@ -148,16 +159,12 @@ export class Tables {
 
   /** Brings the database's copies of these tables up to date. */
   private store(names: readonly string[]): void {
-    for (const name of names) {
+    const stale = [...new Set(names)].flatMap((name) => {
       const table = this.tables.get(name);
-      if (!table?.held || table.stored === 'rows') continue;
-      const { columns, held } = table;
-      const rows = decoding(columns, `'${held.json.replaceAll("'", "''")}'`);
-      this.database.run(
-        held.rows.length === 0 ? definition(name, columns) : `CREATE OR REPLACE TABLE ${name} AS ${rows}`,
-      );
-      table.stored = 'rows';
-    }
+      return table?.stored === 'nothing' || table?.stored === 'old rows' ? { name, table } : [];
+    });
+    this.database.runApart(stale.map(({ name, table }) => storing(name, table)));
+    for (const { table } of stale) table.stored = table.view === undefined ? 'rows' : 'view';
   }
 
   private named(name: string): Table {
@@ -165,6 +172,12 @@ export class Tables {
     if (!table) throw new Error(`The sandbox has lost its table ${name}.`);
     return table;
   }
+}
+
+function storing(name: string, { columns, held, view }: Table): string {
+  if (view !== undefined) return `CREATE OR REPLACE VIEW ${name} (${namesOf(columns)}) AS ${view}`;
+  if (!held || held.rows.length === 0) return definition(name, columns);
+  return `CREATE OR REPLACE TABLE ${name} AS ${decoding(columns, `'${held.json.replaceAll("'", "''")}'`)}`;
 }
 
 function definition(name: string, columns: readonly EngineColumn[]): string {

@@ -7,7 +7,7 @@ const programs = Object.entries(PROGRAMS).map(([name, program]) => `${name}: ${S
  * and this must start alike from src/ and from dist/.
  */
 export const workerSource = `
-const { port, signal, duckdbPath } = require('node:worker_threads').workerData;
+const { port, signal, lanes, duckdbPath } = require('node:worker_threads').workerData;
 const databases = new Map();
 
 const programs = { ${programs.join()} };
@@ -25,7 +25,7 @@ function offerPrograms(database, sql) {
     output.flush();
   };
   const definition = { name: 'javascript', parameterTypes: [VARCHAR, VARCHAR], returnType: VARCHAR, mainFunction };
-  database.connection.registerScalarFunction(DuckDBScalarFunction.create(definition));
+  database.connections[0].registerScalarFunction(DuckDBScalarFunction.create(definition));
   database.hasPrograms = true;
 }
 
@@ -39,14 +39,31 @@ async function rowsOf(running) {
 
 async function open({ settings, setup }) {
   const instance = await require(duckdbPath).DuckDBInstance.create(':memory:', settings);
-  const connection = await instance.connect();
-  await connection.run(setup);
-  return { instance, connection, plans: new Map() };
+  const connections = [];
+  while (connections.length < lanes) {
+    connections.push(await instance.connect());
+    await connections.at(-1).run(setup);
+  }
+  return { instance, connections, plans: new Map() };
+}
+
+// Each connection does its own items in turn. A failure is told only once all of them are idle again.
+async function inLanes({ connections }, items, numberOf, work) {
+  const results = [];
+  const outcomes = await Promise.allSettled(
+    connections.map(async (connection, lane) => {
+      for (const [at, item] of items.entries()) {
+        if (numberOf(item, at) % lanes === lane) results[at] = await work(item, connection);
+      }
+    }),
+  );
+  for (const { status, reason } of outcomes) if (status === 'rejected') throw reason;
+  return results;
 }
 
 const actions = {
   async run(database, { statements }) {
-    const { connection } = database;
+    const [connection] = database.connections;
     for (const sql of statements) offerPrograms(database, sql);
     if (statements.length === 1) return [await rowsOf(connection.run(statements[0]))];
     await connection.run('BEGIN');
@@ -60,27 +77,34 @@ const actions = {
     await connection.run('COMMIT');
     return results;
   },
-  async prepare(database, { plan, sql }) {
-    const { connection, plans } = database;
-    offerPrograms(database, sql);
-    plans.get(plan)?.destroySync();
-    plans.delete(plan);
-    plans.set(plan, await connection.prepare(sql));
-    return [];
+  runApart(database, { statements }) {
+    for (const sql of statements) offerPrograms(database, sql);
+    return inLanes(database, statements, (_, at) => at, (sql, connection) => rowsOf(connection.run(sql)));
   },
-  async execute({ plans }, { runs }) {
-    const results = [];
-    for (const { plan, values } of runs) {
-      const prepared = plans.get(plan);
+  prepare(database, { plans }) {
+    for (const { sql } of plans) offerPrograms(database, sql);
+    return inLanes(database, plans, ({ plan }) => plan, async ({ plan, sql }, connection) => {
+      database.plans.get(plan)?.destroySync();
+      database.plans.delete(plan);
+      try {
+        database.plans.set(plan, await connection.prepare(sql));
+        return [];
+      } catch (error) {
+        return [[String(error.message)]];
+      }
+    });
+  },
+  execute(database, { runs }) {
+    return inLanes(database, runs, ({ plan }) => plan, ({ plan, values }) => {
+      const prepared = database.plans.get(plan);
       values.forEach((value, index) => prepared.bindVarchar(index + 1, value));
-      results.push(await rowsOf(prepared.run()));
-    }
-    return results;
+      return rowsOf(prepared.run());
+    });
   },
-  async close({ instance, connection, plans }, { id }) {
+  async close({ instance, connections, plans }, { id }) {
     databases.delete(id);
     for (const prepared of plans.values()) prepared.destroySync();
-    connection.closeSync();
+    for (const connection of connections) connection.closeSync();
     instance.closeSync();
     return [];
   },

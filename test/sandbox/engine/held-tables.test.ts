@@ -65,6 +65,22 @@ test('a DELETE counts each row once, and a write that fails changes nothing', ()
   expect(rows(db, 'SELECT N FROM T')).toEqual([[2]]);
 });
 
+test('a cross join of subqueries gives the same whether or not they run apart', () => {
+  const db = freshSandbox(`CREATE TABLE SMALL AS SELECT 1::INT AS N UNION ALL SELECT 2;
+    CREATE TABLE LARGE AS SELECT 3::INT AS N FROM ${generated(MAX_HELD_ROWS + 1)}`);
+  const factors = ['N FROM SMALL', 'SUM(N) AS N FROM LARGE', 'COUNT(*), MAX(N) FROM LARGE WHERE FALSE', 'N FROM SMALL'];
+  const joined = (more: string[]) =>
+    `SELECT * FROM ${[...factors, ...more].map((each, at) => `(SELECT ${each}) S${at}`).join(' CROSS JOIN ')}`;
+  const answer = (sql: string) => {
+    const { columns, rows } = db.execute(sql);
+    return { columns, rows: rows.map(String).sort() };
+  };
+  expect(answer(joined([])).rows).toEqual(['1,3003,0,,1', '1,3003,0,,2', '2,3003,0,,1', '2,3003,0,,2']);
+  expect(answer(joined([]))).toEqual(answer(`${joined([])} WHERE TRUE`));
+  expect(rows(db, joined(['N FROM LARGE WHERE N = 0']))).toEqual([]);
+  for (const table of ['SMALL', 'LARGE']) expect(failure(db, joined([`N / 0 FROM ${table}`])).code).toBe('100051');
+});
+
 test('sandboxes share plans but no rows', () => {
   const [one, two] = [1, 2].map((n) => freshSandbox(`CREATE TABLE T AS SELECT ${n}::INT AS N`));
   expect([one!, two!, one!].map((db) => scalar(db, 'SELECT N FROM T'))).toEqual([1, 2, 1]);

@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { bundlePage } from './bundle-page.js';
 import { bundleProgram } from './bundle-program.js';
+import { compileTemplates } from './compile-templates.js';
 import { emitterHash, runEmitter } from './run-emitter.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -77,12 +78,13 @@ function declare() {
   return tsc('tsconfig.types.json');
 }
 
-/** Writes the JavaScript, the procedure bodies, the report's page and the DSL's declarations, whether or not the types check. */
+/** Writes the JavaScript, the procedure bodies, the templates, the report's page and the DSL's declarations, even if types do not check. */
 export async function compile() {
   mkdirSync(join(root, 'dist'), { recursive: true });
   const sources = [...filesUnder('src', '.ts'), ...filesUnder('src', '.css')]
     .filter((path) => !path.endsWith('.d.ts'))
     .map((path) => [path, readFileSync(join(root, path), 'utf8')]);
+  const templates = filesUnder('templates', '.hbs').map((path) => [path, readFileSync(join(root, path), 'utf8')]);
   const within = (...starts) => sources.filter(([path]) => starts.some((start) => path.startsWith(`src/${start}`)));
   const runtime = within('runtime/', 'shared/');
   const modules = sources.filter(([path]) => !path.startsWith('src/report/page/'));
@@ -110,6 +112,11 @@ export async function compile() {
       'page',
       () => within('report/'),
       () => bundlePage(root),
+    )),
+    ...(await whenChanged(
+      'templates',
+      () => templates,
+      () => compileTemplates(root, templates),
     )),
     ...(await whenChanged('declarations', declared, declare)),
   ];

@@ -31,6 +31,15 @@ function givenOnce(args: Record<string, unknown>, declared: object): true | stri
   return repeated === undefined || `--${repeated} is given more than once.`;
 }
 
+interface Internals {
+  getInternalMethods(): { getUsageInstance(): { cacheHelpMessage(): void } };
+}
+
+/** yargs spends 50 ms laying out the help before each command, to show it if that fails. We never do. */
+function withoutHelpOnFailure(parser: object): void {
+  (parser as Internals).getInternalMethods().getUsageInstance().cacheHelpMessage = () => undefined;
+}
+
 async function dispatch(args: string[]): Promise<void> {
   const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
   const parser = yargs(args)
@@ -55,6 +64,7 @@ async function dispatch(args: string[]): Promise<void> {
     .fail((message: string | null, error: Error) => {
       throw message === null ? error : new UsageError(`${message}\nRun "snowsteward --help" for usage.`);
     });
+  withoutHelpOnFailure(parser);
   // A command that is named loads alone, so that it does not wait for the others' libraries.
   const all = Object.entries(COMMANDS);
   const named = all.filter(([name]) => name === args[0]);

@@ -7,7 +7,7 @@ import type { Plan } from '../plan/plan.js';
 import { readProject } from '../render/project.js';
 import { render } from '../render/render.js';
 import { readSubject } from '../render/subject.js';
-import { compileTemplates } from '../render/templates.js';
+import { linkTemplates } from '../render/templates.js';
 import { diagnose } from './fault.js';
 import { beyondLimits } from './limits.js';
 import { onDemandModel } from '../plan/on-demand.js';
@@ -34,7 +34,7 @@ export function compile(project: Project, options: CompileOptions): Compilation 
   const model = onDemand === 'checks' ? onDemandModel(built.model) : built.model;
   const former = [...previous.values()].flatMap((text) => readSubject(text) ?? []);
   const plan = makePlan(model, { former, kept: readProject(previous), onDemand });
-  const files = render(plan, compileTemplates(templates), procedures);
+  const files = render(plan, linkTemplates(templates), procedures);
   const diagnostics = diagnose(undeployable(files, model), project.root);
   return diagnostics.length > 0 ? { kind: 'refused', diagnostics } : { kind: 'compiled', files, model, plan };
 }

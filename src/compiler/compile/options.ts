@@ -7,8 +7,8 @@ export type Files = ReadonlyMap<string, string>;
 export interface CompileOptions {
   /** The generated files that the output folder holds now: what they made and the rules no longer name gets a tombstone. */
   readonly previous: Files;
-  /** Everything under `templates/`, such as `runtime/000_storage.sql.hbs`. */
-  readonly templates: Files;
+  /** What is under `templates/`, compiled, by names such as `runtime/000_storage.sql`. */
+  readonly templates: Readonly<Record<string, TemplateSpecification>>;
   readonly procedures: Procedures;
   readonly env?: string | undefined;
   /** Leaves out all that a call of RUN_CHECKS can do without. Such a build is for the sandbox alone. */

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Piece, Procedures } from '../../shared/contract/engines.js';
 
@@ -9,18 +9,13 @@ export function packagePath(path: string): string {
 }
 
 export interface Assets {
-  /** By path under templates/, such as `runtime/000_storage.sql.hbs`. */
-  readonly templates: ReadonlyMap<string, string>;
+  readonly templates: Readonly<Record<string, TemplateSpecification>>;
   readonly procedures: Procedures;
 }
 
 /** What `compile` needs besides the project. */
 export function readAssets(): Assets {
-  const folder = packagePath('templates');
-  const templates = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => path.endsWith('.hbs'))
-    .sort()
-    .map((path) => [path.replaceAll(sep, '/'), readFileSync(join(folder, path), 'utf8')] as const);
+  const templates = createRequire(import.meta.url)(packagePath('dist/templates.cjs')) as Assets['templates'];
   const procedures = JSON.parse(readFileSync(packagePath('dist/procedures.json'), 'utf8')) as Record<string, Piece[]>;
-  return { templates: new Map(templates), procedures: new Map(Object.entries(procedures)) };
+  return { templates, procedures: new Map(Object.entries(procedures)) };
 }

@@ -1,4 +1,5 @@
-import Handlebars from 'handlebars';
+import type Handlebars from 'handlebars';
+import runtime from 'handlebars/runtime.js';
 
 export interface Templates {
   /** Paths under `templates/` without `.hbs`, sorted. */
@@ -7,25 +8,12 @@ export interface Templates {
   fill(name: string, context: object): string;
 }
 
-const OPTIONS = { strict: true, noEscape: true, preventIndent: true };
-
-/** Compiling takes longer than filling, and `build --watch` and `diff` use the same templates again. */
-const bySource = new Map<string, Handlebars.TemplateDelegate<object>>();
-
-function compiledOnce(source: string): Handlebars.TemplateDelegate<object> {
-  const template = bySource.get(source) ?? Handlebars.compile<object>(source.replaceAll('\r\n', '\n'), OPTIONS);
-  bySource.set(source, template);
-  return template;
-}
-
 /** Each template is also a partial, under its name without the extension: `{{> alert}}`. */
-export function compileTemplates(sources: ReadonlyMap<string, string>): Templates {
+export function linkTemplates(specifications: Readonly<Record<string, TemplateSpecification>>): Templates {
   const partials: Record<string, Handlebars.TemplateDelegate> = {};
   const compiled = new Map<string, Handlebars.TemplateDelegate<object>>();
-  for (const [path, source] of sources) {
-    if (!path.endsWith('.hbs')) continue;
-    const name = path.slice(0, -'.hbs'.length);
-    const template = compiledOnce(source);
+  for (const [name, specification] of Object.entries(specifications)) {
+    const template = (runtime as typeof Handlebars).template<object>(specification);
     compiled.set(name, template);
     partials[name.replace(/\.\w+$/, '')] = template;
   }

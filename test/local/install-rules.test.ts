@@ -21,7 +21,15 @@ const definitions = [
   }),
 ];
 
-test('stores the rows that a deployment would', () => {
+/** Takes the blanks between tokens out of the cells that hold SQL. */
+const withoutLayout = ({ columns, rows }) =>
+  rows.map((row) =>
+    row.map((cell, at) =>
+      /_SQL$|_WHEN$/.test(columns[at].name) && cell ? cell.match(/'(?:[^'\\]|\\.)*'|\w+|\S/gs) : cell,
+    ),
+  );
+
+test('stores the rows that a deployment would, but for the layout of their SQL', () => {
   const setup = 'CREATE TABLE ORDERS (ID NUMBER, KIND VARCHAR, CODE VARCHAR)';
   using deployed = deployProject({ definitions, setup, grants: 'unchecked' });
   const build = buildDefinitions({ definitions }, undefined, 'report');
@@ -31,8 +39,8 @@ test('stores the rows that a deployment would', () => {
 
   const home = homeOf(build.model).text;
   for (const query of [`SELECT * FROM ${home}.DQ_RULE_SQL ORDER BY RULE_NAME`, `SELECT * FROM ${home}.DQ_TABLES`]) {
-    const { rows } = sandbox.execute(query);
+    const rows = withoutLayout(sandbox.execute(query));
     expect(rows).not.toEqual([]);
-    expect(rows).toEqual(deployed.rows(query));
+    expect(rows).toEqual(withoutLayout(deployed.sandbox.execute(query)));
   }
 });

@@ -98,13 +98,7 @@ export function ruleBatches(rules: readonly RulePlan[]): object[] {
   return inBatches(rules).map(batchContext);
 }
 
-/** The text that those INSERTs store for a rule, by column. SQL is stored as it is laid out between `$$`. */
+/** What those INSERTs store for a rule, by column, except that SQL is not laid out: that is slow, and changes no token. */
 export function storedCells(rule: RulePlan): Record<string, string | null> {
-  const stored = ({ text, write }: Column): string | null => {
-    const held = text(rule);
-    if (held === undefined || write !== sqlText) return held ?? null;
-    const written = write(held);
-    return written.startsWith('$$') ? written.slice(2, -2) : held;
-  };
-  return Object.fromEntries([...WORDS, ...MEASURE].map((column) => [column.name, stored(column)]));
+  return Object.fromEntries([...WORDS, ...MEASURE].map(({ name, text }) => [name, text(rule) ?? null]));
 }

@@ -4,7 +4,13 @@ import { parseFunctionBody, type UserFunction } from '../translate/index.js';
 import { postponingLimits, unsupported } from '../syntax/errors.js';
 import type { CoreStatement, Execution } from './core.js';
 import { alreadyExists, doesNotExist } from './failures.js';
-import { checkJavaScriptTypes, parenthesizedList, parseDropped, parseParameter, parseReturns } from './procedures/signature.js';
+import {
+  checkJavaScriptTypes,
+  parenthesizedList,
+  parseDropped,
+  parseParameter,
+  parseReturns,
+} from './procedures/signature.js';
 import { formatName, type FullName } from './relation.js';
 import { alreadyDropped, skipped } from './statements/statement.js';
 import { parseCreateHeader } from '../syntax/objects/header.js';

@@ -1,6 +1,6 @@
 import type { TextRows } from './bridge.js';
 import type { Database } from './database.js';
-import { canHold, decoding, encoding, HeldRows, type EngineColumn } from './held-rows.js';
+import { canHold, decoding, encoding, HeldRows, MAX_HELD_ROWS, type EngineColumn } from './held-rows.js';
 import type { Plans } from './plans.js';
 import { branchesOf, shapeOf, tablesIn } from './shape.js';
 
@@ -14,13 +14,12 @@ interface Table {
   stored: 'nothing' | 'old rows' | 'rows' | 'view';
 }
 
-/** Queries that read a table as it was before the changes. */
-export interface Changes {
+/** A query, which reads the table as it was before the changes. */
+export type Changes =
   /** The rows to add. */
-  readonly inserted?: string | undefined;
-  /** Once for each row that changes: its rowid, whether it stays, and its new cells. */
-  readonly changed?: string | undefined;
-}
+  | { readonly inserted: string }
+  /** Once for each row that changes: its rowid (NULL for a new row), whether it stays, and its new cells. */
+  | { readonly changed: string };
 
 export type Counts = Readonly<Record<'insert' | 'update' | 'delete', number>>;
 
@@ -109,40 +108,37 @@ export class Tables {
     return shape && this.plans.run([shape])?.[0];
   }
 
-  private writeHeld(table: Table, { inserted, changed }: Changes): Counts | undefined {
+  private writeHeld(table: Table, changes: Changes): Counts | undefined {
     const { columns, held } = table;
     if (!held) return undefined;
-    const added = inserted === undefined ? [] : this.rowsFor(table, inserted);
-    const edits = changed === undefined ? [] : this.query(encoding(columns, changed, ['id', 'stays']));
-    if (!added || !edits) return undefined;
-    const edited = new Map(edits.map(([id, stays, row]) => [Number(id), stays === 'true' ? [String(row)] : []]));
+    const edits =
+      'inserted' in changes
+        ? this.rowsFor(table, changes.inserted)?.map((row) => [null, 'true', row])
+        : this.query(encoding(columns, changes.changed, ['id', 'stays']));
+    // A longer list has been cut short.
+    if (!edits || edits.length > MAX_HELD_ROWS) return undefined;
+    const added = edits.filter(([id]) => id === null).map(([, , row]) => String(row));
+    const old = edits.filter(([id]) => id !== null);
+    const edited = new Map(old.map(([id, stays, row]) => [Number(id), stays === 'true' ? [String(row)] : []]));
     const after = HeldRows.of([...held.rows.flatMap((row, id) => edited.get(id) ?? row), ...added]);
     if (!after) return undefined;
-    if (added.length + edits.length > 0) {
+    if (edits.length > 0) {
       table.held = after;
       if (table.stored === 'rows') table.stored = 'old rows';
     }
-    const update = edits.filter(([, stays]) => stays === 'true').length;
-    return { insert: added.length, update, delete: edits.length - update };
+    const update = old.filter(([, stays]) => stays === 'true').length;
+    return { insert: added.length, update, delete: old.length - update };
   }
 
-  private writeStored(name: string, table: Table, { inserted, changed }: Changes): Counts {
+  private writeStored(name: string, table: Table, changes: Changes): Counts {
     const { columns } = table;
-    const cells = columns.map((_, index) => `c${index}`);
-    const settings = columns.map((column, index) => `${column.name} = edits.c${index}`);
-    const edit = (sql: string): string | undefined => changed && sql;
-    const steps = {
-      find: edit(`CREATE OR REPLACE TABLE edits AS FROM (${changed}) AS edits(id, stays, ${cells.join()})`),
-      insert: inserted && `INSERT INTO ${name} ${inserted}`,
-      update: edit(`UPDATE ${name} SET ${settings.join()} FROM edits WHERE ${name}.rowid = edits.id AND edits.stays`),
-      delete: edit(`DELETE FROM ${name} USING edits WHERE ${name}.rowid = edits.id AND NOT edits.stays`),
-      end: edit('DROP TABLE edits'),
-    };
-    const statements = Object.values(steps).filter((sql) => sql !== undefined);
-    const results = this.runStored(statements);
+    const results =
+      'inserted' in changes
+        ? this.runStored([`INSERT INTO ${name} ${changes.inserted}`])
+        : this.runStored(editing(name, columns, changes.changed)).slice(1);
     if (table.held) table.held = HeldRows.of(this.database.run(encoding(columns, `FROM ${name}`)).map(String));
-    const count = (sql?: string): number => Number(sql === undefined ? 0 : results[statements.indexOf(sql)]?.[0]?.[0]);
-    return { insert: count(steps.insert), update: count(steps.update), delete: count(steps.delete) };
+    const count = (step: number): number => Number(results[step]?.[0]?.[0] ?? 0);
+    return { insert: count(0), update: count(1), delete: count(2) };
   }
 
   /** The rows of a query as this table would hold them, if they can be had without the database. */
@@ -172,6 +168,19 @@ export class Tables {
     if (!table) throw new Error(`The sandbox has lost its table ${name}.`);
     return table;
   }
+}
+
+/** Finds the changes, and then inserts, updates and deletes. */
+function editing(name: string, columns: readonly EngineColumn[], changed: string): string[] {
+  const cells = columns.map((_, index) => `c${index}`).join();
+  const settings = columns.map((column, index) => `${column.name} = edits.c${index}`).join();
+  return [
+    `CREATE OR REPLACE TABLE edits AS FROM (${changed}) AS edits(id, stays, ${cells})`,
+    `INSERT INTO ${name} SELECT ${cells} FROM edits WHERE id IS NULL`,
+    `UPDATE ${name} SET ${settings} FROM edits WHERE ${name}.rowid = edits.id AND edits.stays`,
+    `DELETE FROM ${name} USING edits WHERE ${name}.rowid = edits.id AND NOT edits.stays`,
+    'DROP TABLE edits',
+  ];
 }
 
 function storing(name: string, { columns, held, view }: Table): string {

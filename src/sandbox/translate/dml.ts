@@ -19,6 +19,8 @@ import { stored, type Typed } from './typed.js';
 
 type Of<Kind extends Dml['kind']> = Extract<Dml, { kind: Kind }>;
 
+type Edit = readonly (readonly [name: string, sql: string])[];
+
 const TARGET = 'target';
 const ROWID = `${TARGET}.rowid`;
 const IS_FIRST = 'row_number() OVER (PARTITION BY id) = 1';
@@ -55,17 +57,23 @@ function insert(dml: Of<'insert'>, table: StoredTable, scope: Scope): string {
   return projection(wholeRow(table, columns, positional(source.columns), scope.env), source);
 }
 
-/** In the columns' own types, so that no branch of a union changes those of another. */
-function cellList(table: StoredTable, cells: readonly (string | undefined)[]): string {
-  return table.columns.map(({ type }, index) => stored(cells[index] ?? 'NULL', type).sql).join(', ');
+/** A row of `Changes.changed`, in the columns' own types, so that no clause changes those of another. */
+function editOf(table: StoredTable, id: string, cells?: readonly string[]): Edit {
+  const values = table.columns.map(({ type }, index): [string, string] => [
+    `c${index}`,
+    stored(cells?.[index] ?? 'NULL', type).sql,
+  ]);
+  return [['id', id], ['stays', String(cells !== undefined)], ...values];
 }
 
-/** The select list of `Changes.changed`. Without assignments, the row is deleted. */
-function changedRow(table: StoredTable, assignments: readonly Assignment[] | undefined, scope: Scope): string {
-  if (assignments === undefined) return `${ROWID} AS id, false AS stays, ${cellList(table, [])}`;
-  if (findNodes(assignments, (node) => node.kind === 'call' && node.over !== undefined).length > 0) {
-    throw misplacedWindow();
-  }
+function refuseWindows(values: readonly (Assignment | Expr)[]): void {
+  if (findNodes(values, (node) => node.kind === 'call' && node.over !== undefined).length > 0) throw misplacedWindow();
+}
+
+/** Without assignments, the row is deleted. */
+function changedRow(table: StoredTable, assignments: readonly Assignment[] | undefined, scope: Scope): Edit {
+  if (assignments === undefined) return editOf(table, ROWID);
+  refuseWindows(assignments);
   const names = assignments.map(({ column }) => column);
   const assigned = targetColumns(table, names);
   const cells = table.columns.map((column) => {
@@ -73,7 +81,7 @@ function changedRow(table: StoredTable, assignments: readonly Assignment[] | und
     if (value === undefined) return `${TARGET}.${encodeIdentifier(column.name)}`;
     return assign(valueOrDefault(value, column, scope), column, scope.env.timeZone).sql;
   });
-  return `${ROWID} AS id, true AS stays, ${cellList(table, cells)}`;
+  return editOf(table, ROWID, cells);
 }
 
 function change(dml: Of<'update' | 'delete'>, table: StoredTable, qualifier: readonly string[], root: Scope): string {
@@ -81,48 +89,54 @@ function change(dml: Of<'update' | 'delete'>, table: StoredTable, qualifier: rea
   const from = dml.from && translateFrom(dml.from, root);
   const scope = { ...root, columns: [...target.columns, ...(from?.columns ?? [])] };
   const row = changedRow(table, dml.kind === 'update' ? dml.assignments : undefined, scope);
-  const rows = `SELECT ${row} FROM ${target.sql}${from ? `, ${from.sql}` : ''}${clause('WHERE', dml.where, scope)}`;
+  const items = row.map(([name, sql]) => `${sql} AS ${name}`).join(', ');
+  const rows = `SELECT ${items} FROM ${target.sql}${from ? `, ${from.sql}` : ''}${clause('WHERE', dml.where, scope)}`;
   return from ? `FROM (${rows}) QUALIFY ${IS_FIRST}` : rows;
 }
 
-/** The union of what `select` gives for each clause, on the rows for which that clause is the first to apply. */
+/** A struct of what the first clause that applies does to a row. NULL if none applies. */
 function byClause<When extends MergeClause>(
   clauses: readonly When[],
   scope: Scope,
-  select: (when: When) => string,
-): string | undefined {
+  edit: (when: When) => Edit,
+): string {
   if (clauses.slice(0, -1).some((when) => !when.condition)) {
     throw compilationError('002089', '42601', 'Unreachable merge case.');
   }
-  const tests = clauses.map(({ condition }) => (condition ? translatePredicate(condition, scope) : 'true'));
-  const branches = clauses.map((when, index) => {
-    const earlier = tests.slice(0, index).map((test) => `(${test}) IS NOT TRUE AND `);
-    return `(${select(when)} WHERE ${earlier.join('')}(${tests[index]}))`;
+  const branches = clauses.map((when) => {
+    const test = when.condition ? translatePredicate(when.condition, scope) : 'true';
+    const fields = edit(when).map(([name, sql]) => `${name} := ${sql}`);
+    return `WHEN ${test} THEN struct_pack(${fields.join(', ')})`;
   });
-  return branches.join(' UNION ALL ') || undefined;
+  return branches.length === 0 ? 'NULL' : `CASE ${branches.join(' ')} END`;
 }
 
-function merge(dml: Of<'merge'>, table: StoredTable, qualifier: readonly string[], root: Scope): Changes {
+/** One pass, since a source or a condition may give other values when it is run again. */
+function merge(dml: Of<'merge'>, table: StoredTable, qualifier: readonly string[], root: Scope): string {
   const target = bindTable(table, TARGET, qualifier);
   const source = translateSource(dml.source, root);
   const both = { ...root, columns: [...target.columns, ...source.columns] };
   const alone = { ...root, columns: source.columns };
-  const join = `JOIN ${target.sql} ON ${translatePredicate(dml.on, both)}`;
+  const on = translatePredicate(dml.on, both);
   const matched = dml.clauses.filter((when) => when.kind !== 'insert');
-  const changed = byClause(matched, both, (when) => {
-    const row = changedRow(table, when.kind === 'update' ? when.assignments : undefined, both);
-    return `SELECT ${row} FROM ${source.sql} ${join}`;
-  });
+  const changed = byClause(matched, both, (when) =>
+    changedRow(table, when.kind === 'update' ? when.assignments : undefined, both),
+  );
   const unmatched = dml.clauses.filter((when) => when.kind === 'insert');
   const inserted = byClause(unmatched, alone, (when) => {
+    refuseWindows(when.values);
     const columns = targetColumns(table, when.columns);
     const row = wholeRow(table, columns, translateRow(when.values, columns, alone), root.env);
-    return `SELECT ${cellList(table, row)} FROM ${source.sql} ANTI ${join}`;
+    return editOf(table, 'CAST(NULL AS BIGINT)', row);
   });
+  const join = `${source.sql} ${unmatched.length > 0 ? 'LEFT JOIN' : 'JOIN'} ${target.sql} ON ${on}`;
+  const edit = `CASE WHEN ${ROWID} IS NULL THEN ${inserted} ELSE ${changed} END`;
+  const edits = `SELECT unnest(edit), place FROM (SELECT ${edit} AS edit, row_number() OVER () AS place FROM ${join})`;
   // Several source rows may delete a row, but none may update one that another changes.
   const failure = raise('100090', '42P18', 'Duplicate row detected during DML action');
-  const once = `CASE WHEN ${IS_FIRST} THEN true WHEN bool_or(stays) OVER (PARTITION BY id) THEN ${failure} END`;
-  return { inserted, changed: changed && `FROM (${changed}) QUALIFY ${once}` };
+  const once = `CASE WHEN id IS NULL THEN stays WHEN ${IS_FIRST} THEN true WHEN bool_or(stays) OVER (PARTITION BY id) THEN ${failure} END`;
+  const names = editOf(table, ROWID).map(([name]) => name);
+  return `SELECT ${names.join(', ')} FROM (${edits}) QUALIFY ${once} ORDER BY place`;
 }
 
 export function translateDml(dml: Dml, env: Environment): Changes {
@@ -131,5 +145,5 @@ export function translateDml(dml: Dml, env: Environment): Changes {
   const scope = rootScope(env);
   if (dml.kind === 'insert') return { inserted: insert(dml, table, scope) };
   const qualifier = dml.alias === undefined ? name : [dml.alias];
-  return dml.kind === 'merge' ? merge(dml, table, qualifier, scope) : { changed: change(dml, table, qualifier, scope) };
+  return { changed: dml.kind === 'merge' ? merge(dml, table, qualifier, scope) : change(dml, table, qualifier, scope) };
 }

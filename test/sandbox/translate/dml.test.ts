@@ -78,3 +78,36 @@ errors(db, [
     'Unreachable merge case',
   ],
 ]);
+
+test.each([0, 1500])('MERGE gives each source row to one clause, beside %i other rows', (others) => {
+  db.execute(`INSERT INTO stock (id) SELECT -1 FROM TABLE(GENERATOR(ROWCOUNT => ${others}))`);
+  const [counts = []] = rows(
+    db,
+    `MERGE INTO stock USING (SELECT UNIFORM(2, 3, RANDOM()) k FROM TABLE(GENERATOR(ROWCOUNT => 400))) ON id = 1 AND k = 0
+     WHEN NOT MATCHED AND k = 2 AND UNIFORM(0, 1, RANDOM()) = 0 THEN INSERT (id) VALUES (8)
+     WHEN NOT MATCHED THEN INSERT (id) VALUES (9)`,
+  );
+  expect(counts).toEqual([400]);
+});
+
+test('MERGE tests a condition only on the rows that reach its clause', () => {
+  db.execute(
+    `MERGE INTO stock USING (SELECT * FROM VALUES (1, 'gone'), (2, '5'), (3, 'three')) s (k, x) ON id = k
+     WHEN MATCHED AND x = 'gone' THEN DELETE
+     WHEN MATCHED AND x::INT = 5 THEN UPDATE SET price = x
+     WHEN NOT MATCHED THEN INSERT (id, label) VALUES (k, x)`,
+  );
+  expect(stock()).toEqual([
+    [2, 'two', 5],
+    [3, 'three', null],
+  ]);
+});
+
+test('MERGE can make more changes than a small table has rows', () => {
+  db.execute('INSERT OVERWRITE INTO stock (id) SELECT SEQ4() FROM TABLE(GENERATOR(ROWCOUNT => 600))');
+  db.execute(
+    `MERGE INTO stock USING (SELECT SEQ4() k FROM TABLE(GENERATOR(ROWCOUNT => 1200))) ON id = k
+     WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT (id) VALUES (k)`,
+  );
+  expect(rows(db, 'SELECT COUNT(*), MIN(id) FROM stock')).toEqual([[600, 600]]);
+});

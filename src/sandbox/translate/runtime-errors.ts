@@ -86,6 +86,10 @@ const RULES: readonly Rule[] = [
     /rewrite|Pattern has fewer than|Pattern has \d+ groups/i,
     () => unsupported('this backslash or group number with this regular expression'),
   ],
+  [
+    /No magic bytes found|too small to be a Parquet file|TProtocolException|don't know what type:|decompression failure/i,
+    () => new SnowflakeError('100152', '22000', 'Error parsing the Parquet file: it is damaged, or in another format'),
+  ],
   [/Max expression depth limit/, () => unsupported('SQL nested this deeply')],
 ];
 

@@ -68,7 +68,7 @@ describe('a Parquet file', () => {
   });
 
   it('is refused when it is damaged, or holds text for a bare number()', async () => {
-    await expect(load(undefined, [])).rejects.toThrow(/T\.parquet:1:1 The file cannot be loaded/);
+    await expect(load(undefined, [])).rejects.toThrow(/T\.parquet:1:1 The file cannot be loaded: .* it is damaged/);
     await expect(load(`SELECT 'a' AS N`, [{ name: 'N', type: 'number' }])).rejects.toThrow('stores it as text');
   });
 });

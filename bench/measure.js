@@ -11,20 +11,15 @@ export function median(values) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** One whole process, with telemetry off. Only a job that `edit`s its files first finds the cache of an earlier run. */
+/** One whole process, with telemetry off. A job may `edit` its files first. */
 export async function runOnce(
   { venv = 'duckdb', folder, command, exitCodes = [0], made = ['generated', 'target', 'logs'], edit },
   env,
 ) {
   for (const name of made) rmSync(join(folder, name), { recursive: true, force: true });
-  const cache = join(folder, '.cache');
-  if (edit) edit();
-  else rmSync(cache, { recursive: true, force: true });
+  edit?.();
   const timed = ['python', benchFile('timed.py'), ...command];
-  const { status, stdout, stderr } = await runPython(venv, timed, {
-    cwd: folder,
-    env: { SNOWSTEWARD_CACHE: cache, ...env },
-  });
+  const { status, stdout, stderr } = await runPython(venv, timed, { cwd: folder, env });
   if (!exitCodes.includes(status)) throw new Error(`${command.join(' ')} failed in ${folder}:\n${stdout}${stderr}`);
   return { ...JSON.parse(stderr.trim().split('\n').at(-1)), stdout };
 }

@@ -1,5 +1,5 @@
 // Makes one file of the command line and its libraries: Node takes a second to load them as a thousand modules.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -16,6 +16,8 @@ function licencesOf(root, files) {
 
 /** CommonJS, because only a script can start from cached bytecode on Node 20. Gives the problems found. */
 export async function bundleProgram(root) {
+  const folder = join(root, 'dist/cli');
+  for (const name of readdirSync(folder)) if (name.endsWith('.bytecode')) rmSync(join(folder, name));
   try {
     const { metafile } = await build({
       absWorkingDir: root,
@@ -34,7 +36,9 @@ export async function bundleProgram(root) {
       metafile: true,
       logLevel: 'silent',
     });
-    writeFileSync(join(root, 'dist/cli/LICENSES.txt'), licencesOf(root, Object.keys(metafile.inputs)).join('\n\n'));
+    writeFileSync(join(folder, 'LICENSES.txt'), licencesOf(root, Object.keys(metafile.inputs)).join('\n\n'));
+    const { saveBytecode } = await import('../dist/cli/bytecode.js');
+    saveBytecode(join(folder, 'program.cjs'));
     return [];
   } catch (error) {
     return [error.message];

@@ -22,7 +22,7 @@ function filesUnder(folder, suffix) {
 
 const tools = ['package-lock.json', ...filesUnder('scripts', '.js')].reduce(
   (hash, path) => hash.update(readFileSync(join(root, path))),
-  createHash('sha1'),
+  createHash('sha1').update(process.version),
 );
 
 /** Also changes when the tools do. */

@@ -1,33 +1,35 @@
-import { readFileSync } from 'node:fs';
+// Compiling the program would take a tenth of a short command's time, so the package's build does it once.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
-import { hashOf, readCached, writeCached } from './cache.js';
 
-export interface Loaded {
-  readonly exports: unknown;
-  /** Call this once the work is done. */
-  readonly save: () => void;
+/** Bytecode suits only the Node that made it. */
+function bytecodeOf(path: string): string {
+  return `${path}.${process.version}-${process.arch}.bytecode`;
 }
 
-/**
- * Loads a CommonJS file with the bytecode that V8 made of it in an earlier run. Node does this itself only from
- * version 22. Bytecode is kept apart for each `purpose`, since it covers only the functions that ran.
- */
-export function loadWithBytecode(path: string, purpose: string): Loaded {
-  const source = readFileSync(path);
-  // V8 itself compares only the length of the source.
-  const [name, version] = [`bytecode ${purpose} ${path}`, hashOf(process.version, process.arch, source)];
-  const cachedData = readCached(name, version);
-  const wrapped = `(function (exports, require, module, __filename, __dirname) {${source.toString()}\n})`;
-  const script = new Script(wrapped, { filename: path, cachedData });
+function scriptOf(path: string, cachedData?: Buffer): Script {
+  const wrapped = `(function (exports, require, module, __filename, __dirname) {${readFileSync(path, 'utf8')}\n})`;
+  return new Script(wrapped, { filename: path, cachedData });
+}
+
+/** Call this whenever the CommonJS file is written: V8 itself compares only the length of the source. */
+export function saveBytecode(path: string): void {
+  // V8 would otherwise leave each function until it is first called.
+  setFlagsFromString('--no-lazy');
+  const script = scriptOf(path);
+  setFlagsFromString('--lazy');
+  writeFileSync(bytecodeOf(path), script.createCachedData());
+}
+
+/** What the CommonJS file exports, and whether its bytecode could be used. */
+export function loadWithBytecode(path: string): { readonly exports: unknown; readonly usedBytecode: boolean } {
+  const bytecode = bytecodeOf(path);
+  const script = scriptOf(path, existsSync(bytecode) ? readFileSync(bytecode) : undefined);
   const module = { exports: {} };
   const run = script.runInThisContext() as (...args: unknown[]) => void;
   run(module.exports, createRequire(path), module, path, dirname(path));
-  return {
-    exports: module.exports,
-    save() {
-      if (cachedData === undefined || script.cachedDataRejected) writeCached(name, version, script.createCachedData());
-    },
-  };
+  return { exports: module.exports, usedBytecode: script.cachedDataRejected === false };
 }

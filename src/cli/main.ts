@@ -11,10 +11,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 // Most commands run the rule files, and the worker for that can start while the program loads.
 const worker = startWorker();
-const args = process.argv.slice(2);
-const program = loadWithBytecode(packagePath('dist/cli/program.cjs'), args[0] ?? '');
-const { keepSpare, run } = program.exports as typeof Program;
+const { keepSpare, run } = loadWithBytecode(packagePath('dist/cli/program.cjs')).exports as typeof Program;
 keepSpare(worker);
-await run(args);
-// Help, or a refusal, runs too little of the program for its bytecode to be worth keeping.
-if (process.exitCode === 0 || process.exitCode === 1) program.save();
+await run(process.argv.slice(2));

@@ -3,6 +3,9 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ask, open, type PlanRun, type PlanText, type TextRows } from './bridge.js';
 
+/** With fewer, DuckDB groups many distinct keys a third more slowly, even on two cores. */
+const MIN_THREADS = 3;
+
 let opened = 0;
 
 /** One in-memory DuckDB database, which is opened when it is first needed. */
@@ -29,7 +32,7 @@ export class Database {
   }
 
   scaleUp(): void {
-    if (!this.isScaledUp) this.run(`SET threads = ${availableParallelism()}`);
+    if (!this.isScaledUp) this.run(`SET threads = ${Math.max(availableParallelism(), MIN_THREADS)}`);
     this.isScaledUp = true;
   }
 

@@ -28,7 +28,9 @@ export async function runOnce(
 export async function compare(jobs, runs) {
   const taken = jobs.map(() => []);
   for (let round = 0; round < runs; round++) {
-    for (const [at, job] of jobs.entries()) {
+    const turns = [...jobs.entries()];
+    // The job that follows a long one is slower, so the order goes round.
+    for (const [at, job] of [...turns.splice(round % jobs.length), ...turns]) {
       if (round === 0 || taken[at][0].seconds < LONG_SECONDS) taken[at].push(await runOnce(job));
     }
   }

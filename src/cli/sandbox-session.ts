@@ -31,14 +31,13 @@ export async function buildForSandbox(
   args: SandboxArguments,
   onDemand?: OnDemand,
 ): Promise<Build & { readonly data: TableFile[] }> {
+  prepareSandbox();
   const folder = dataFolderOf(args);
   // A script may run files of generated/, so this build takes their identity.
   const previous = new Map(
     [...readGenerated(generatedFolder(args.project, args.env))].filter(([path]) => path === PROJECT_PATH),
   );
-  const building = buildProject(args.project, { env: args.env, onDemand, previous, note: printNote });
-  prepareSandbox();
-  const build = await building;
+  const build = await buildProject(args.project, { env: args.env, onDemand, previous, note: printNote });
   if (build.kind === 'refused') throw new InputError(build.diagnostics);
   return { ...build, data: folder === undefined ? [] : findTableFiles(folder, build.model, printNote) };
 }

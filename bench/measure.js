@@ -28,9 +28,7 @@ export async function runOnce(
 export async function compare(jobs, runs) {
   const taken = jobs.map(() => []);
   for (let round = 0; round < runs; round++) {
-    const turns = [...jobs.entries()];
-    // The job that follows a long one is slower, so the order goes round.
-    for (const [at, job] of [...turns.splice(round % jobs.length), ...turns]) {
+    for (const [at, job] of jobs.entries()) {
       if (round === 0 || taken[at][0].seconds < LONG_SECONDS) taken[at].push(await runOnce(job));
     }
   }

@@ -68,8 +68,8 @@ export function tablesIn(sql: string): string[] {
 }
 
 /**
- * The query with the rows of its tables, its instants, its JSON and the names that it looks for taken out as values. Undefined if it reads a file,
- * or a table that is not held.
+ * The query with the rows of its tables, its instants, its JSON and the names that it looks for taken out as values.
+ * Undefined if it reads a file, or a table that is not held.
  */
 export function shapeOf(query: string, tables: ReadonlyMap<string, Readable>): Shape | undefined {
   const values: string[] = [];

@@ -22,3 +22,8 @@ export function calledName(node: Expr): string {
 export function findCalls(root: unknown, name: RegExp): Call[] {
   return findNodes(root, (node) => node.kind === 'call' && name.test(calledName(node))) as Call[];
 }
+
+/** The calls that have an OVER clause. */
+export function findWindows(root: unknown): Expr[] {
+  return findNodes(root, (node) => node.kind === 'call' && node.over !== undefined);
+}

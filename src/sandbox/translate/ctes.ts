@@ -1,7 +1,7 @@
 import type { Cte, Expr, QueryBody, SourceBody } from '../syntax/ast.js';
 import { compilationError, unsupported } from '../syntax/errors.js';
 import { typeName } from '../syntax/types.js';
-import { findNodes } from '../syntax/walk.js';
+import { findNodes, findWindows } from '../syntax/walk.js';
 import { containsAggregate } from './call.js';
 import type { Column } from './environment.js';
 import { renamed, translateBody, translateSubquery } from './query.js';
@@ -29,7 +29,7 @@ function forbiddenIn(step: QueryBody, name: string): string | undefined {
   if (step.distinct) return 'DISTINCT';
   if (step.top) return 'TOP';
   if (step.groupBy || containsAggregate(step.items)) return 'GROUP BY or an aggregate function';
-  if (findNodes(step, (node) => node.kind === 'call' && node.over !== undefined).length > 0) return 'a window function';
+  if (findWindows(step).length > 0) return 'a window function';
   const { first, joins = [] } = step.from ?? {};
   const isPadded = joins.some(({ type, source, match }, at) => {
     const [onLeft, onRight] = [reads([first, joins.slice(0, at)], name), reads(source, name)];

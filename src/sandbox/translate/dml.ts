@@ -1,7 +1,7 @@
 import type { Changes } from '../engine/tables.js';
 import type { Assignment, Dml, Expr, MergeClause } from '../syntax/ast.js';
 import { compilationError } from '../syntax/errors.js';
-import { findNodes } from '../syntax/walk.js';
+import { findWindows } from '../syntax/walk.js';
 import { assign, checkWidth, coerceTo, targetColumns, valueOrDefault, wholeRow } from './assignment.js';
 import { isTemporal } from './convert/cast.js';
 import type { Environment, StoredTable, TableColumn, TranslatedQuery } from './environment.js';
@@ -67,7 +67,7 @@ function editOf(table: StoredTable, id: string, cells?: readonly string[]): Edit
 }
 
 function refuseWindows(values: readonly (Assignment | Expr)[]): void {
-  if (findNodes(values, (node) => node.kind === 'call' && node.over !== undefined).length > 0) throw misplacedWindow();
+  if (findWindows(values).length > 0) throw misplacedWindow();
 }
 
 /** Without assignments, the row is deleted. */

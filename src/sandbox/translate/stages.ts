@@ -1,7 +1,7 @@
 import type { Expr, Ordering, Select } from '../syntax/ast.js';
 import { unsupported } from '../syntax/errors.js';
 import { numberType } from '../syntax/types.js';
-import { findCalls, findNodes } from '../syntax/walk.js';
+import { findCalls, findWindows } from '../syntax/walk.js';
 import { translateValue } from './expression.js';
 import { aliased, columnAt, selectList } from './projection.js';
 import type { Joined, Scope } from './scope.js';
@@ -59,10 +59,7 @@ export function withSequences(input: Input, select: Select, orderBy: readonly Or
 /** The window functions inside CONDITIONAL_TRUE_EVENT, which is the only one that may hold others. */
 export function innerWindows({ items, qualify, groupBy }: Select, orderBy: readonly Ordering[]): Expr[] {
   const events = findCalls([items, qualify, orderBy], /^CONDITIONAL_TRUE_EVENT$/);
-  const windows = findNodes(
-    events.map(({ args, over }) => [args, over]),
-    (node) => node.kind === 'call' && node.over !== undefined,
-  );
+  const windows = findWindows(events.map(({ args, over }) => [args, over]));
   if (windows.length > 0 && groupBy) throw unsupported('conditional events that look back in a query with GROUP BY');
   return windows;
 }

@@ -3,7 +3,7 @@ import { Cursor } from '../syntax/cursor.js';
 import { compilationError, unsupported } from '../syntax/errors.js';
 import { parseInParentheses } from '../syntax/operand.js';
 import { isSemiStructured, type SqlType, TEXT, TIMESTAMP_LTZ } from '../syntax/types.js';
-import { findNodes } from '../syntax/walk.js';
+import { findNodes, findWindows } from '../syntax/walk.js';
 import { containsAggregate } from './call.js';
 import { cast, isTemporal } from './convert/cast.js';
 import { isCoercible } from './convert/coerce.js';
@@ -47,7 +47,7 @@ function unwrapped(body: Expr): Expr {
   const { ctes, limit, offset, body: select } = body.query;
   const [item, other] = select.items;
   const clauses = [ctes[0], limit, offset, other, select.top, select.from, select.where, select.having, select.qualify];
-  const windows = findNodes(item, (node) => node.kind === 'call' && node.over !== undefined);
+  const windows = findWindows(item);
   return !item || clauses.some(Boolean) || containsAggregate(item) || windows.length > 0 ? body : item.value;
 }
 
